@@ -44,17 +44,24 @@ impl<'a, R: Ruleset> FirstWin<'a, R> {
         Ok(self.graph.nodes[node] == State::Loses)
     }
 
-    /// Whether the player to move loses, or `None` if the search runs into a cycle.
+    /// Whether the player to move loses, or `None` if the search runs into a cycle. After an error,
+    /// the same question resumes where it stopped.
     pub fn loses(&mut self, position: &[(R::Part, Int)], meter: &mut Meter) -> Result<Option<bool>> {
         let root = self.graph.node(position, meter)?;
-        let result = self.decide(root, meter);
-        self.untried.clear();
-        for (node, _) in self.path.drain(..) {
-            self.graph.nodes[node] = State::New;
+        if self.path.first().is_some_and(|&(first, _)| first != root) {
+            self.abandon();
         }
-        result?;
+        // Only opening a node can fail, and it leaves that node half listed.
+        self.decide(root, meter).inspect_err(|_| self.close(State::New))?;
+        self.abandon();
         let state = self.graph.nodes[root];
         Ok((state != State::New).then_some(state == State::Loses))
+    }
+
+    fn abandon(&mut self) {
+        while !self.path.is_empty() {
+            self.close(State::New);
+        }
     }
 
     fn decide(&mut self, root: Id, meter: &mut Meter) -> Result<()> {

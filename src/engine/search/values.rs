@@ -42,18 +42,27 @@ impl<'a, R: Ruleset> NimValues<'a, R> {
         self.parts.id(self.game.canonical(part), |part| self.game.heap_bytes(part))
     }
 
-    /// The part's nim-value, or `None` if play from it can circle. What is known survives an error.
+    /// The part's nim-value, or `None` if play from it can circle. After an error, the same question
+    /// resumes where it stopped.
     pub fn explore(&mut self, part: &R::Part, meter: &mut Meter) -> Result<Option<u32>> {
         let root = self.id(part)?;
-        self.stack.push(root);
-        let result = self.empty_stack(meter);
+        if !matches!(self.parts[root], State::Known(_)) {
+            if self.stack.first() != Some(&root) {
+                self.abandon();
+                self.stack.push(root);
+            }
+            self.empty_stack(meter)?;
+            self.abandon();
+        }
+        Ok(if let State::Known(value) = self.parts[root] { Some(value) } else { None })
+    }
+
+    fn abandon(&mut self) {
         for id in self.stack.drain(..) {
             if self.parts[id] == State::Open {
                 self.parts[id] = State::New;
             }
         }
-        result?;
-        Ok(if let State::Known(value) = self.parts[root] { Some(value) } else { None })
     }
 
     /// Works until the stack is empty or a cycle turns up. A part whose options are not all known
