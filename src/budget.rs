@@ -115,10 +115,6 @@ impl Budget {
         self.memory
     }
 
-    pub(crate) fn elapsed(&self) -> Duration {
-        self.start.elapsed()
-    }
-
     pub(crate) fn thread_count(&self) -> usize {
         // Asking the system reads several files, which takes longer than a small question.
         static CORES: LazyLock<usize> =
@@ -231,6 +227,11 @@ impl Meter {
     /// The work counted so far.
     pub fn work(&self) -> u64 {
         self.work
+    }
+
+    /// Whether the work is capped. Work on other meters does not count towards a cap.
+    pub fn is_capped(&self) -> bool {
+        self.cap < u64::MAX
     }
 
     /// Allows at most `work` more units, until the enclosing [`Meter::capped`] ends.

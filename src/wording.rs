@@ -15,3 +15,9 @@ pub(crate) fn and(items: impl IntoIterator<Item = impl Display>) -> String {
 pub(crate) fn tuple(numbers: &[impl Display]) -> String {
     if let [only] = numbers { only.to_string() } else { format!("({})", numbers.iter().join(", ")) }
 }
+
+/// `1 pile`, or `3 piles`.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

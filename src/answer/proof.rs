@@ -33,8 +33,11 @@ pub struct Finding {
     pub formula: Option<String>,
     /// For [`Status::Conjecture`]: a condition that fits every position tried, and is not proved.
     pub conjecture: Option<String>,
-    /// For [`Status::Refuted`]: a smallest position at which the claim is false.
+    /// For [`Status::Refuted`]: a position at which the claim is false.
     pub counterexample: Option<Position>,
+    /// Whether the counterexample has the least total of all, and is then the first in dictionary order.
+    /// It is, unless the search for a smaller one was out of reach.
+    pub smallest: Option<bool>,
     /// Best play from the counterexample: the position after each move, for up to 12 moves.
     pub line: Vec<Position>,
     /// Without a proof: every position whose numbers are at most this was worked out.
@@ -158,8 +161,8 @@ pub(crate) struct Repetition {
 /// Why the status is what it is.
 #[derive(Clone, Debug)]
 pub(crate) enum Grounds {
-    /// The law fits the moves, and every move lowers `rank`.
-    Induction { rank: Vec<String>, test: Fit, values: bool },
+    /// The law fits the moves and the ending, and every move lowers `rank`.
+    Induction { rank: Vec<String>, test: Fit, values: bool, is_normal: bool },
     /// The theorem of Guy and Smith, from so many values.
     GuySmith(usize),
     /// Two moves of Bachet's game can always be made to add up to the period.

@@ -7,7 +7,7 @@ use super::logic::{Linear, Logic, Options};
 use super::machine::{Machine, Workshop};
 use super::window::Pattern;
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::rules::{Binary, Cond, Ending, Relation, Rules, Settings, Shape};
 
 const MAX_WIDTH: usize = 5;
@@ -60,6 +60,16 @@ impl Certificate {
             claim: claim.clone(),
         })
     }
+
+    /// Fails if the checker could not read the rules or the claim. The prover reads more than it does:
+    /// it passes over dead code, for one. This verifies nothing.
+    pub(crate) fn must_be_readable(&self, budget: &Budget) -> Result<()> {
+        let read = Game::read(&self.0, Workshop::blank(self.0.numerals, budget));
+        read.map(drop).map_err(|error| match error.kind() {
+            ErrorKind::BadInput => Error::out_of_reach(Limit::Method, "the checker cannot read these rules"),
+            _ => error,
+        })
+    }
 }
 
 /// The game that a certificate is about, as machines.
@@ -69,49 +79,14 @@ pub(super) struct Game {
     pub within: Machine,
     pub stuck_loses: Machine,
     pub moves: Vec<Options>,
+    claim: Option<Machine>,
+    rules: Rules,
 }
 
 fn verify(contents: &Contents, budget: &Budget) -> Result<()> {
-    let mut rules = Rules::parse(&contents.rules, &Settings::default())?;
-    let recorded = (contents.parameters.clone(), contents.ending.clone());
-    require(settings(&rules) == recorded, "the recorded parameters or ending are not those of the rules")?;
-    if let Some(piles) = contents.piles {
-        require((1..=MAX_WIDTH).contains(&piles), "the number of piles is out of range")?;
-        rules = rules
-            .on_piles(piles)
-            .ok_or_else(|| Error::bad_input("the game cannot be played on a fixed number of piles"))?;
-    }
-    let width = rules.names.len();
-    require(rules.shape != Shape::List && width <= MAX_WIDTH, "a position must have from 1 to 5 numbers")?;
-    require(rules.moves.iter().all(|rule| rule.leaves.len() <= 2), "a move leaves more than two parts")?;
-    let has_values = contents.subject == Subject::Values;
-    require(!has_values || rules.ending == Ending::Normal, "nim-values need normal play")?;
-
-    let logic = Logic::new(Workshop::new(contents.numerals, budget), HEAP + 2);
-    let position = (0..width).map(Linear::variable).collect_vec();
-    let stuck_loses = match &rules.ending {
-        Ending::Normal => &Cond::TRUE,
-        Ending::Misere => &Cond::FALSE,
-        Ending::LastMoveWinsIf(condition) => condition,
-    };
-    let game = Game {
-        within: logic.condition(&rules.within, &position)?,
-        stuck_loses: logic.condition(stuck_loses, &position)?,
-        moves: rules
-            .moves
-            .iter()
-            .map(|rule| logic.options(&rules, &rule.choosing_powers()))
-            .flatten_ok()
-            .try_collect()?,
-        position,
-        logic,
-    };
-    game.check_rank(&rules, &contents.rank, budget)?;
-    let claim = contents
-        .claim
-        .as_ref()
-        .map(|claim| game.logic.condition(&rules.condition(claim)?, &game.position))
-        .transpose()?;
+    let game = Game::read(contents, Workshop::new(contents.numerals, budget))?;
+    let (claim, has_values) = (game.claim.as_ref(), contents.subject == Subject::Values);
+    game.check_rank(&contents.rank, budget)?;
     let losing = match &contents.proof {
         Evidence::Automaton { accepting, next } => game.check_automaton(accepting, next, has_values)?,
         Evidence::Period { repeats, cells, window, reach } => {
@@ -129,21 +104,72 @@ fn verify(contents: &Contents, budget: &Budget) -> Result<()> {
     };
     let shop = &game.logic.shop;
     claim.map_or(Ok(()), |claim| {
-        require(shop.same(&shop.and(&claim, &game.within)?, &losing)?, "the claim is not the law")
+        require(shop.same(&shop.and(claim, &game.within)?, &losing)?, "the claim is not the law")
     })
 }
 
 impl Game {
+    fn read(contents: &Contents, shop: Workshop) -> Result<Game> {
+        let mut rules = Rules::parse(&contents.rules, &Settings::default())?;
+        let recorded = (contents.parameters.clone(), contents.ending.clone());
+        require(
+            settings(&rules) == recorded,
+            "the recorded parameters or ending are not those of the rules",
+        )?;
+        if let Some(piles) = contents.piles {
+            require((1..=MAX_WIDTH).contains(&piles), "the number of piles is out of range")?;
+            rules = rules
+                .on_piles(piles)
+                .map_err(|what| Error::bad_input(format!("a certificate cannot be about {what}")))?;
+        }
+        let width = rules.names.len();
+        require(
+            rules.shape != Shape::List && width <= MAX_WIDTH,
+            "a position must have from 1 to 5 numbers",
+        )?;
+        require(rules.moves.iter().all(|rule| rule.leaves.len() <= 2), "a move leaves more than two parts")?;
+        let has_values = contents.subject == Subject::Values;
+        require(!has_values || rules.ending == Ending::Normal, "nim-values need normal play")?;
+
+        let logic = Logic::new(shop, HEAP + 2);
+        let position = (0..width).map(Linear::variable).collect_vec();
+        let stuck_loses = match &rules.ending {
+            Ending::Normal => &Cond::TRUE,
+            Ending::Misere => &Cond::FALSE,
+            Ending::LastMoveWinsIf(condition) => condition,
+        };
+        Ok(Game {
+            within: logic.condition(&rules.within, &position)?,
+            stuck_loses: logic.condition(stuck_loses, &position)?,
+            moves: rules
+                .moves
+                .iter()
+                .map(|rule| logic.options(&rules, &rule.choosing_powers()))
+                .flatten_ok()
+                .try_collect()?,
+            claim: contents
+                .claim
+                .as_ref()
+                .map(|claim| logic.condition(&rules.condition(claim)?, &position))
+                .transpose()?,
+            position,
+            logic,
+            rules,
+        })
+    }
+
     /// Every part that a move leaves has a lower rank, in dictionary order, and no entry falls below 0.
-    fn check_rank(&self, rules: &Rules, rank: &[String], budget: &Budget) -> Result<()> {
+    fn check_rank(&self, rank: &[String], budget: &Budget) -> Result<()> {
         let (logic, zero) = (&self.logic, self.logic.plain(Linear::default())?);
         let length: usize = rank.iter().map(|text| text.len().max(1)).sum();
         require(
             length <= MAX_RANK_BYTES,
             &format!("the rank is too long: the limit is {MAX_RANK_BYTES} bytes"),
         )?;
-        let rank: Vec<_> =
-            rank.iter().map(|text| budget.check().and_then(|()| rules.expression(text))).try_collect()?;
+        let rank: Vec<_> = rank
+            .iter()
+            .map(|text| budget.check().and_then(|()| self.rules.expression(text)))
+            .try_collect()?;
         for Options { relation, parts } in &self.moves {
             for part in parts {
                 let part = part.iter().copied().map(Linear::variable).collect_vec();

@@ -36,6 +36,7 @@ pub(super) struct Machine {
 pub(super) struct Workshop {
     pub numerals: Numerals,
     meter: RefCell<Meter>,
+    is_blank: bool,
 }
 
 impl Numerals {
@@ -75,7 +76,12 @@ impl Numerals {
 
 impl Workshop {
     pub fn new(numerals: Numerals, budget: &Budget) -> Workshop {
-        Workshop { numerals, meter: RefCell::new(budget.meter()) }
+        Workshop { numerals, meter: RefCell::new(budget.meter()), is_blank: false }
+    }
+
+    /// One whose machines all have a single state and mean nothing, for a quick trial of the reading.
+    pub fn blank(numerals: Numerals, budget: &Budget) -> Workshop {
+        Workshop { is_blank: true, ..Workshop::new(numerals, budget) }
     }
 
     pub fn tick(&self, work: usize) -> Result<()> {
@@ -157,6 +163,9 @@ impl Workshop {
         step: impl Fn(&S, &[usize]) -> Option<S>,
         accepts: impl Fn(&S) -> bool,
     ) -> Result<Machine> {
+        if self.is_blank {
+            return self.explore(Vec::new(), (), |()| vec![()], |()| false, |()| 0);
+        }
         let sorted = variables.iter().copied().sorted().dedup().collect_vec();
         let digits: Vec<Vec<usize>> =
             variables.iter().map(|&own| self.spelling(&sorted, &[own])).try_collect()?;

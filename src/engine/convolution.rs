@@ -59,18 +59,27 @@ impl Histogram {
 
     fn transform(&mut self, size: usize, meter: &mut Meter) -> Result<()> {
         self.cover(size)?;
-        for half in (0..size.ilog2()).map(|bit| 1 << bit) {
-            for block in self.totals.chunks_mut(2 * half) {
-                meter.tick(half as u64)?;
-                let (low, high) = block.split_at_mut(half);
-                for (a, b) in low.iter_mut().zip(high) {
-                    (a.count, b.count) = (&a.count + &b.count, &a.count - &b.count);
-                    (a.weight, b.weight) = (&a.weight + &b.weight, &a.weight - &b.weight);
-                }
-            }
-        }
-        Ok(())
+        walsh_hadamard(&mut self.totals, |a, b| {
+            (a.count, b.count) = (&a.count + &b.count, &a.count - &b.count);
+            (a.weight, b.weight) = (&a.weight + &b.weight, &a.weight - &b.weight);
+            meter.tick(1)
+        })
     }
+}
+
+/// Replaces each entry `m` by the sum of all entries `v`, negated where `v & m` has an odd number of bits.
+/// `butterfly` replaces two entries by their sum and their difference.
+pub(super) fn walsh_hadamard<T>(
+    entries: &mut [T],
+    mut butterfly: impl FnMut(&mut T, &mut T) -> Result<()>,
+) -> Result<()> {
+    for half in (0..entries.len().ilog2()).map(|bit| 1 << bit) {
+        for block in entries.chunks_exact_mut(2 * half) {
+            let (low, high) = block.split_at_mut(half);
+            low.iter_mut().zip(high).try_for_each(|(a, b)| butterfly(a, b))?;
+        }
+    }
+    Ok(())
 }
 
 /// Which tuples are counted. A tuple's weight is the sum of its piles' weights.

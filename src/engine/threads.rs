@@ -14,3 +14,16 @@ pub(super) fn together<T: Send>(helpers: usize, work: impl Fn(bool) -> T + Sync)
         itertools::chain([own], others).collect()
     })
 }
+
+/// Spins at first, then lets others run, in case there are more threads than cores.
+#[inline]
+pub(super) fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
+    let mut spins = 0..64;
+    loop {
+        match poll() {
+            Some(result) => return result,
+            None if spins.next().is_some() => (0..16).for_each(|_| std::hint::spin_loop()),
+            None => thread::yield_now(),
+        }
+    }
+}

@@ -166,10 +166,7 @@ impl<'a> Named<'a> {
 
     fn game(&self, settings: &Settings) -> Result<NumberGame> {
         match Row::ALL.into_iter().find(|row| row.name() == self.name && self.argument.is_none()) {
-            Some(_) if !settings.values.is_empty() => {
-                Err(Error::bad_input(format!("`{}` has no parameters", self.name)))
-            }
-            Some(row) => Ok(NumberGame::Row(row, if settings.misere { Play::Misere } else { Play::Normal })),
+            Some(row) => Ok(NumberGame::Row(row, Play::of_fixed_game(self.name, settings)?)),
             None => self.rules(settings).map(NumberGame::new),
         }
     }
@@ -187,11 +184,15 @@ impl<'a> Named<'a> {
             }
             ("chessboard", Some(side)) => with("N", side),
             ("moore", Some(most)) => Rules::parse(&moore(&most.parse()?)?, settings),
-            (name, Some(_)) => Err(Error::bad_input(format!("`{name}` takes nothing after a colon"))
-                .with_help(format!("write just `{name}`"))),
+            (name, Some(_)) => Err(takes_no_argument(name)),
             (_, None) => Rules::parse(self.file, settings),
         }
     }
+}
+
+pub(crate) fn takes_no_argument(name: &str) -> Error {
+    Error::bad_input(format!("`{name}` takes nothing after a colon"))
+        .with_help(format!("write just `{name}`, and then the position"))
 }
 
 /// Moore's nim with one statement for each number of piles taken from.

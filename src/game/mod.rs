@@ -16,8 +16,9 @@ pub use position::Position;
 pub(crate) use row::Row;
 
 use crate::budget::Meter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::int::Int;
+use crate::rules::Settings;
 pub(crate) use crate::rules::{Flow, Visit, proceed};
 
 /// Parts side by side, in the user's order, each with its number of copies (at least 1).
@@ -32,6 +33,21 @@ pub(crate) enum Play {
     Misere,
     /// The final part decides; see [`Ruleset::last_move_wins`]. A position has exactly one part.
     Conditional,
+}
+
+impl Play {
+    /// The ending that the settings choose for a game with no rule text, and so no parameters.
+    pub fn of_fixed_game(name: &str, settings: &Settings) -> Result<Play> {
+        if !settings.values.is_empty() {
+            return Err(Error::bad_input(format!("`{name}` has no parameters")).with_help("leave out --set"));
+        }
+        Ok(if settings.misere { Play::Misere } else { Play::Normal })
+    }
+}
+
+/// The rules of a game that only its name can say.
+fn named_rules(name: &str, play: Play) -> String {
+    if play == Play::Misere { format!("{name}; last move loses") } else { name.into() }
 }
 
 /// An impartial game. A move changes one part of a position into zero or more parts.

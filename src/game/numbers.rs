@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::smallvec;
 
-use super::{Flow, Play, Row, Ruleset, Sum, Visit, lone_part, words};
+use super::{Flow, Play, Row, Ruleset, Sum, Visit, lone_part, named_rules, words};
 use crate::budget::Meter;
 use crate::error::{Error, Result, Span};
 use crate::int::Int;
@@ -233,8 +233,7 @@ impl Ruleset for NumberGame {
     fn rules(&self) -> String {
         match self {
             NumberGame::Typed(rules, _) => rules.text.clone(),
-            NumberGame::Row(row, Play::Normal) => row.name().into(),
-            NumberGame::Row(row, _) => format!("{}; last move loses", row.name()),
+            NumberGame::Row(row, play) => named_rules(row.name(), *play),
         }
     }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{NumberGame, lone_part};
 use crate::int::Int;
 use crate::rules::{Linear, Move, Numbers, Shape};
+use crate::wording::counted;
 use crate::wording::{and, tuple};
 
 /// A longer list is written with `of` where neighbours are equal.
@@ -41,11 +42,6 @@ fn runs(runs: Vec<(impl Display, Int)>) -> String {
 pub(super) fn abridged(text: &str) -> String {
     let end = text.floor_char_boundary(200);
     if end == text.len() { text.into() } else { format!("{}...", &text[..end]) }
-}
-
-fn counted(count: impl Into<Int>, noun: &str) -> String {
-    let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn summarise(game: &NumberGame, position: &[(Numbers, Int)]) -> String {

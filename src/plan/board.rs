@@ -11,7 +11,7 @@ use crate::engine::search::Search;
 use crate::engine::solver::{ByValues, Solver, Values};
 use crate::error::{Error, Limit, Result};
 use crate::game::board::{Chomp, Coins, Cram, Custom, Hackenbush, Impartial, Kayles, Pin, Token, Turning};
-use crate::game::catalogue::Named;
+use crate::game::catalogue::{Named, takes_no_argument};
 use crate::game::play::Playable;
 use crate::game::{Play, Position, Ruleset, Sum};
 use crate::rules::Settings;
@@ -137,24 +137,14 @@ impl<G: Impartial> Planned for Custom<G> {
     }
 }
 
-fn play(settings: &Settings, name: &str) -> Result<Play> {
-    if !settings.values.is_empty() {
-        return Err(Error::bad_input(format!("`{name}` has no parameters")).with_help("leave out --set"));
-    }
-    Ok(if settings.misere { Play::Misere } else { Play::Normal })
-}
-
 /// The game on a board, a graph or coins that the text names, if it names one.
 pub(super) fn named(text: &str, settings: &Settings) -> Result<Option<Game>> {
     let named = Named::find(text.trim().trim_start_matches('\u{feff}')).filter(Named::is_on_board);
     let Some(Named { name, argument, .. }) = named else { return Ok(None) };
-    let play = play(settings, name)?;
+    let play = Play::of_fixed_game(name, settings)?;
     let game: Arc<dyn BoardGame> = match name {
         "token" => Arc::new(Token::new(argument, play)),
-        _ if argument.is_some() => {
-            return Err(Error::bad_input(format!("`{name}` takes nothing after a colon"))
-                .with_help(format!("write just `{name}`, and then the position")));
-        }
+        _ if argument.is_some() => return Err(takes_no_argument(name)),
         "cram" => Arc::new(Cram(play)),
         "chomp" => Arc::new(Chomp(play)),
         "node-kayles" => Arc::new(Kayles::new(Pin::Node, play)),
@@ -171,7 +161,7 @@ pub(super) fn named(text: &str, settings: &Settings) -> Result<Option<Game>> {
 impl Game {
     /// A game defined in Rust; [`Impartial`] has an example. `settings` may choose misère play.
     pub fn custom(game: impl Impartial, settings: &Settings) -> Result<Game> {
-        let play = play(settings, &game.name())?;
+        let play = Play::of_fixed_game(&game.name(), settings)?;
         Ok(Game { name: None, kind: Kind::Board(Arc::new(Custom { game, play })) })
     }
 }

@@ -41,6 +41,17 @@ impl Pile {
     pub fn is_plain(&self) -> bool {
         self.filter == Cond::TRUE && self.weight.slots().is_some()
     }
+
+    /// A function from the size in slot 0 to what it adds, or `None` if that size does not count.
+    pub fn weigher(&self) -> impl Fn(&mut Frame) -> Result<Option<Total>> {
+        let (filter, weight) = (Test::new(&self.filter), Number::new(&self.weight.to_expr()));
+        move |frame| {
+            if frame.slots[0] < self.low || frame.slots[0] > self.high || !filter.holds(frame)? {
+                return Ok(None);
+            }
+            Ok(Some(Total { count: Int::ONE, weight: weight.value(frame)?.unwrap_or_default() }))
+        }
+    }
 }
 
 /// Whether the test only compares one number with a constant, which its ends already say.
@@ -169,15 +180,15 @@ impl<'a> Plan<'a> {
         }
         let mut histograms = Vec::new();
         for (pile, _) in &self.piles {
-            let (filter, weight) = (Test::new(&pile.filter), Number::new(&pile.weight.to_expr()));
+            let weigh = pile.weigher();
             let mut histogram = Histogram::new(meter.budget())?;
             table.each_stretch(meter, |first, codes, meter| {
                 let (start, frame) =
                     (&table.extent.low[0] + Int::from(first[0]), &mut Frame::new(&[Int::ZERO], meter));
                 for (offset, &code) in (0..).zip(codes) {
                     frame.slots[0] = &start + offset;
-                    if pile.low <= frame.slots[0] && frame.slots[0] <= pile.high && filter.holds(frame)? {
-                        histogram.add(code as usize, &Int::ONE, &weight.value(frame)?.unwrap_or_default())?;
+                    if let Some(Total { count, weight }) = weigh(frame)? {
+                        histogram.add(code as usize, &count, &weight)?;
                     }
                 }
                 Ok::<_, Error>(())

@@ -1,7 +1,7 @@
 //! Picks the engine that fills a box of positions, for `table` and `count`.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -80,7 +80,7 @@ impl Game {
         let extent = Extent::new(&space.ends(&filter, meter)?)?;
         let content =
             if options.only_losing || !options.values { Content::Outcomes } else { Content::Values };
-        let mut positions = tabulate(&space, extent, content, Some(options), meter)?;
+        let mut positions = tabulate(&space, extent, content, options.checkpoint.as_deref(), meter)?;
         positions.has_values &= options.values;
         if filter != Cond::TRUE {
             positions.allowed = Region::new(&Cond::all([space.within(), filter]), space.names.len());
@@ -111,12 +111,12 @@ pub(super) fn tabulate(
     space: &Space,
     extent: Extent,
     content: Content,
-    options: Option<&TableOptions>,
+    checkpoint: Option<&Path>,
     meter: &mut Meter,
 ) -> Result<Tabulated> {
     let content = if space.game.play() == Play::Normal { content } else { Content::Outcomes };
     let allowed = Region::new(&space.within(), space.names.len());
-    let job = Job { space, extent: &extent, allowed: &allowed, content, options };
+    let job = Job { space, extent: &extent, allowed: &allowed, content, checkpoint };
     let Filled { sheet, has_values, basis } = job.fill(meter)?;
     Ok(Tabulated { extent, allowed, sheet, has_values, basis })
 }
@@ -126,7 +126,7 @@ struct Job<'a> {
     extent: &'a Extent,
     allowed: &'a Region,
     content: Content,
-    options: Option<&'a TableOptions>,
+    checkpoint: Option<&'a Path>,
 }
 
 impl Job<'_> {
@@ -146,7 +146,7 @@ impl Job<'_> {
             return Ok(filled);
         }
 
-        if let Some(path) = self.options.and_then(|options| options.checkpoint.as_deref()) {
+        if let Some(path) = self.checkpoint {
             return octal::values(game, &self.extent.low[0], &high[0], Some(path), meter)?
                 .ok_or_else(octal::no_checkpoint);
         }
@@ -168,7 +168,7 @@ impl Job<'_> {
         let on_piles = game
             .typed()
             .filter(|rules| !is_lone || rules.shape == Shape::List)
-            .and_then(|rules| rules.on_piles(high.len()));
+            .and_then(|rules| rules.on_piles(high.len()).ok());
         let on_piles = on_piles.map(|rules| (Generator::new(&rules), rules));
         let dense = match (game, &on_piles) {
             (_, Some((generator, rules))) => Some((rules, generator)),
@@ -219,7 +219,7 @@ impl Job<'_> {
     fn by_one_pile(&self, meter: &mut Meter) -> Result<Option<Filled>> {
         let low = self.extent.low.iter().min().cloned().unwrap_or_default();
         let extent = Extent::new(&[(low.clone(), self.extent.high().into_iter().max().unwrap_or_default())])?;
-        let pile = tabulate(&self.space.one_pile(), extent, Content::Values, self.options, meter)?;
+        let pile = tabulate(&self.space.one_pile(), extent, Content::Values, self.checkpoint, meter)?;
         let starts = self.extent.low.iter().filter_map(|own| (own - &low).to_u64()).collect();
         let adds_up = pile.has_values && pile.sheet.palette().is_none();
         Ok(adds_up.then(|| Filled {

@@ -73,6 +73,5 @@ pub(super) fn short(text: impl ToString) -> String {
 
 /// `1 move` or `3 moves`.
 pub(super) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = short(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    crate::wording::counted(short(count), noun)
 }

@@ -409,35 +409,29 @@ pub(crate) fn pile_names(count: usize) -> Vec<String> {
 }
 
 impl Rules {
-    /// Whether everything in them is defined for all numbers.
-    pub fn is_total(&self) -> bool {
-        let ending = self.last_move_wins();
-        let of_moves = self.moves.iter().flat_map(|kind| {
-            let sets = kind.choices.iter().flat_map(|choice| choice.set.exprs());
-            sets.chain(kind.condition.exprs()).chain(kind.leaves.iter().flat_map(Piece::part))
-        });
-        let tests = [&self.within, &self.stop, &ending].into_iter().flat_map(Cond::exprs);
-        tests.chain(of_moves).all(Expr::is_total)
-    }
-
     /// A one-pile or list game on exactly `count` piles, as a game on one tuple named `a`, `b`, ….
-    /// `None` if a move changes the number of piles, or the result is past the limit on the size of
-    /// rules. The text stays that of the original rules.
-    pub fn on_piles(&self, count: usize) -> Option<Rules> {
+    /// The text stays that of the original rules. The error names what is in the way.
+    pub fn on_piles(&self, count: usize) -> Result<Rules, &'static str> {
+        const CHANGES: &str = "moves that change the number of piles";
+        const TOO_LARGE: &str =
+            "rules that pass the limit on size when they are written out for so many piles";
         let mut rules = Rules { names: pile_names(count), symmetric: count > 1, ..self.clone() };
         rules.shape = if count == 1 { Shape::Pile } else { Shape::Tuple(count) };
         let terms = self.moves.iter().map(|kind| kind.terms_on_piles(count)).fold(0, usize::saturating_add);
         match self.shape {
-            _ if count == 0 || count > MAX_NAMED_PILES || terms > MAX_TERMS => return None,
-            Shape::Tuple(_) => return None,
-            Shape::Pile if count == 1 => return Some(rules),
-            Shape::Pile if matches!(self.ending, Ending::LastMoveWinsIf(_)) => return None,
+            _ if count == 0 => return Err("a game without piles"),
+            _ if count > MAX_NAMED_PILES || terms > MAX_TERMS => return Err(TOO_LARGE),
+            Shape::Tuple(_) => return Err("several tuples side by side"),
+            Shape::Pile if count == 1 => return Ok(rules),
+            Shape::Pile if matches!(self.ending, Ending::LastMoveWinsIf(_)) => {
+                return Err("`last move wins if` on several piles");
+            }
             Shape::Pile => {
                 // A pile that has stopped leaves the others in play.
                 let going = (self.stop != Cond::FALSE).then(|| Cond::Not(self.stop.clone().into()));
                 rules.moves.clear();
                 for kind in &self.moves {
-                    kind.only_part()?;
+                    kind.only_part().ok_or(CHANGES)?;
                     let condition = Cond::all(itertools::chain([kind.condition.clone()], going.clone()));
                     let kind = Move { condition, ..kind.clone() };
                     rules.moves.extend((0..count).map(|pile| kind.placed(&[pile], count).normalised()));
@@ -447,8 +441,8 @@ impl Rules {
                 rules.stop = Cond::FALSE;
             }
             Shape::List => {
-                rules.moves =
-                    self.moves.iter().map(|kind| kind.on_piles(count)).collect::<Option<Vec<_>>>()?.concat();
+                let moves = self.moves.iter().map(|kind| kind.on_piles(count).ok_or(CHANGES));
+                rules.moves = moves.flatten_ok().try_collect()?;
                 rules.within = self.within.with_piles(count);
                 rules.stop = self.stop.with_piles(count);
                 if let Ending::LastMoveWinsIf(cond) = &self.ending {
@@ -457,7 +451,7 @@ impl Rules {
             }
         }
         rules.moves = rules.moves.into_iter().sorted().dedup().collect();
-        (rules.terms() <= MAX_TERMS).then_some(rules)
+        (rules.terms() <= MAX_TERMS).then_some(rules).ok_or(TOO_LARGE)
     }
 
     /// Whether these are the same moves as `other`'s, whatever the names, the order and the ending.

@@ -189,7 +189,7 @@ fields! {
     Count { rules: String, count: Int, sum: Option<Int>, basis: Basis }
     Finding {
         rules: String, names: Vec<String>, status: Status, formula: Option<String>,
-        conjecture: Option<String>, counterexample: Option<Position>, line: Vec<Position>,
+        conjecture: Option<String>, counterexample: Option<Position>, smallest: Option<bool>, line: Vec<Position>,
         checked_to: Option<Int>, examples: Vec<Position>, families: Vec<String>, classes: Vec<Class>,
         certificate: Option<Certificate>, drawing: Option<Drawing>, mona: Option<String>, notes: Vec<String>
     }

@@ -8,6 +8,7 @@
 use super::stage::Stage;
 use super::values::Cell;
 use crate::budget::Reservation;
+use crate::engine::convolution::walsh_hadamard;
 use crate::error::Result;
 
 /// Which values are common, for each parity of the pile.
@@ -52,7 +53,10 @@ impl Rarity {
             }
         }
         // The transform gives the rare piles minus the common ones, for every mask.
-        walsh_hadamard(&mut excess);
+        walsh_hadamard(&mut excess, |a, b| {
+            (*a, *b) = (*a + *b, *a - *b);
+            Ok(())
+        })?;
         let masks = (0..excess.len()).filter(|mask| parity_may_count || mask & 1 == 0);
         let best = masks.min_by_key(|&mask| excess[mask]).unwrap_or(0);
         let mask = Mask { bits: best >> 1, by_parity: best & 1, taken };
@@ -87,15 +91,5 @@ impl Rarity {
             self.piles.extend(piles.filter(|&pile| !self.mask.is_common(pile, values[pile].index())));
         }
         Ok(())
-    }
-}
-
-/// Replaces each entry `m` by the sum of all entries `v`, negated where `v & m` has an odd number of bits.
-fn walsh_hadamard(entries: &mut [i64]) {
-    for half in (0..entries.len().ilog2()).map(|bit| 1 << bit) {
-        for block in entries.chunks_exact_mut(2 * half) {
-            let (low, high) = block.split_at_mut(half);
-            low.iter_mut().zip(high).for_each(|(low, high)| (*low, *high) = (*low + *high, *low - *high));
-        }
     }
 }

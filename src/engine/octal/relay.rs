@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::thread;
 
+use crate::engine::threads::wait_for;
+
 /// The shared state, which one thread at a time may use.
 pub(super) trait Relay: Send {
     /// One thread's own state.
@@ -98,16 +100,4 @@ fn lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
         Err(TryLockError::Poisoned(_)) => Some(None),
         Err(TryLockError::WouldBlock) => None,
     })
-}
-
-/// Spins at first, then lets others run, in case there are more threads than cores.
-fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
-    let mut spins = 0..64;
-    loop {
-        match poll() {
-            Some(result) => return result,
-            None if spins.next().is_some() => (0..16).for_each(|_| std::hint::spin_loop()),
-            None => thread::yield_now(),
-        }
-    }
 }

@@ -43,16 +43,18 @@ impl Law {
     }
 
     fn as_reason(&self, heaps: Vec<Heap>, meter: &mut Meter) -> Result<Reason> {
+        const LONGEST: usize = 400;
         let formula = |meter: &mut Meter| {
             if self.content == Content::Outcomes { self.formula(meter) } else { Ok(None) }
         };
-        let formula = if_affordable(meter.capped(WORDS, formula))?
-            .flatten()
-            .flatten()
-            .filter(|formula| formula.len() <= 400);
+        let formula = if_affordable(meter.capped(WORDS, formula))?.flatten().flatten();
+        let formula = formula.filter(|formula| formula.len() <= LONGEST);
+        let of_values =
+            if_affordable(meter.capped(WORDS, |meter| self.value_formula(meter)))?.flatten().flatten();
+        let of_values = of_values.filter(|(_, formula)| formula.len() <= LONGEST);
         Ok(Reason::Law {
             names: self.rules.names.clone(),
-            law: statement(self, formula.as_deref(), meter)?,
+            law: statement(self, formula.as_deref(), of_values, meter)?,
             heaps,
         })
     }

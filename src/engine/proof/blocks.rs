@@ -11,9 +11,10 @@ use smallvec::SmallVec;
 
 use super::guess::{Guess, Learnt};
 use super::lower::before;
-use super::table::{Cell, LOSING, Table, next_point};
+use super::table::{Cell, LOSING, Table};
 use crate::automata::{Dfa, System};
 use crate::budget::Meter;
+use crate::engine::sheet::advance;
 use crate::error::Result;
 
 const FEWEST_BLOCKS: usize = 6;
@@ -63,7 +64,7 @@ pub(super) fn guess(
         let kind = kinds.get_index_of(&block).unwrap_or_else(|| kinds.insert_full(block.clone()).0);
         let Some(kind) = Cell::try_from(kind).ok().filter(|_| kind < MOST_KINDS) else { return Ok(None) };
         *cell = kind;
-        next_point(&mut point, &map.sides);
+        advance(&mut point, &map.sides);
     }
     let Some(learnt) = Learnt::from_table(&map, System::Binary, most_states, meter)? else { return Ok(None) };
     // A state is that of the map's automaton, which reads the quotients, and the remainders.

@@ -9,20 +9,21 @@ use super::law::{Automatic, Law, Proof};
 use super::lower::{before, position};
 use super::period::Local;
 use super::rank::Rank;
-use super::repeat::Repeating;
+use super::repeat::{Repeating, least_misfit};
 use super::search::briefly;
-use super::table::{LOSING, OUTSIDE, Table, next_point, numbers};
+use super::table::{Table, numbers};
 use crate::automata::{Dfa, Formula, Sum};
 use crate::budget::Meter;
 use crate::engine::table::Content;
 use crate::error::Result;
 use crate::int::Int;
-use crate::rules::{Binary, Cond, Expr, Rules, Test};
+use crate::rules::{Binary, Cond, Expr, Rules};
 
 /// After so much work on the claim's own automaton, the law is sought and compared with it.
 const DIRECT_WORK: u64 = 40_000_000;
 const LONG_PERIOD: usize = 256;
-const LONGEST_LINE: usize = 12;
+/// The most moves of best play that are shown from a counterexample.
+pub(crate) const LONGEST_LINE: usize = 12;
 /// A line of play takes the smallest of so many options, to reach the end sooner.
 const OPTIONS_SEEN: usize = 8;
 
@@ -40,21 +41,13 @@ pub(crate) struct Refutation {
     pub is_losing: bool,
     /// Whether the line goes to the end of the game.
     pub is_finished: bool,
+    /// False if there may be a smaller counterexample.
+    pub is_smallest: bool,
 }
 
 /// The smallest position in the table at which the claim is false.
 pub(crate) fn refute(table: &Table, claim: &Cond, meter: &mut Meter) -> Result<Option<Vec<usize>>> {
-    let (claim, mut point) = (Test::new(claim), vec![0; table.sides.len()]);
-    let (mut found, mut least) = (None, usize::MAX);
-    for &cell in &table.cells {
-        meter.tick(2)?;
-        let total = point.iter().sum();
-        if cell != OUTSIDE && total < least && claim.holds_for(&numbers(&point), meter)? != (cell == LOSING) {
-            (found, least) = (Some(point.clone()), total);
-        }
-        next_point(&mut point, &table.sides);
-    }
-    Ok(found)
+    least_misfit(claim, &table.sides, |point| table.cells[table.index(point)], meter)
 }
 
 /// Decides a linear claim about a linear game.
@@ -111,7 +104,8 @@ pub(crate) fn judge(rules: &Rules, claim: &Cond, meter: &mut Meter) -> Result<Ju
     {
         return Ok(smallest);
     }
-    Ok(Judgement::Refuted(line_of_play(&as_law, !as_law.is_losing(&start, meter)?, start, meter)?))
+    let refutation = line_of_play(&as_law, !as_law.is_losing(&start, meter)?, start, meter)?;
+    Ok(Judgement::Refuted(Refutation { is_smallest: rank.is_total, ..refutation }))
 }
 
 /// A long period swells automata, so such a claim is set against the game's own period, if it has one.
@@ -167,8 +161,8 @@ fn line_of_play(law: &Law, is_losing: bool, start: Vec<Int>, meter: &mut Meter) 
         };
         match options.into_iter().min_by_key(|option| option.iter().sum::<Int>()) {
             Some(option) => line.push(option),
-            None => return Ok(Refutation { line, is_losing, is_finished: true }),
+            None => return Ok(Refutation { line, is_losing, is_finished: true, is_smallest: true }),
         }
     }
-    Ok(Refutation { line, is_losing, is_finished: false })
+    Ok(Refutation { line, is_losing, is_finished: false, is_smallest: true })
 }

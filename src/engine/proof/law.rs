@@ -159,11 +159,6 @@ impl Law {
         summand.iter().try_for_each(|summand| lowering.value(summand, &numbers).map(drop))
     }
 
-    /// Whether the rules are linear, as those of a certificate must be.
-    pub fn can_read(rules: &Rules) -> bool {
-        Arena::new(rules).is_ok()
-    }
-
     /// How many of the positions that meet `among` are winning, or losing, and what `summand` adds
     /// up to over them. `None` if there is no end to them.
     pub fn total(

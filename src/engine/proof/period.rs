@@ -13,9 +13,10 @@ use num_integer::Integer;
 use super::arena::Arena;
 use super::lower::{before, lower_alone};
 use super::repeat::Repeating;
-use super::table::{Cell, LOSING, OUTSIDE, Table, WINNING, next_point, numbers};
+use super::table::{Cell, LOSING, OUTSIDE, Table, WINNING, numbers};
 use crate::automata::{Dfa, Fold, Formula, Sum, System, Track};
 use crate::budget::Meter;
+use crate::engine::sheet::advance;
 use crate::engine::table::Content;
 use crate::error::Result;
 use crate::int::Int;
@@ -57,7 +58,7 @@ impl Periodic {
     fn of_table(table: &Table, folds: Vec<Fold>) -> Periodic {
         let (sizes, mut point) = (folds.iter().map(|fold| fold.size()).collect_vec(), vec![0; folds.len()]);
         let mut cells = vec![table.cells[0]];
-        while next_point(&mut point, &sizes) {
+        while advance(&mut point, &sizes) {
             cells.push(table.cells[table.index(&point)]);
         }
         Periodic { window: folds.clone(), folds, cells }
@@ -228,7 +229,7 @@ impl Local {
                 != due
             {
                 return Ok(false);
-            } else if !next_point(&mut point, &sizes) {
+            } else if !advance(&mut point, &sizes) {
                 return Ok(true);
             }
         }

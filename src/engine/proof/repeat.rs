@@ -3,9 +3,10 @@
 use num_integer::Integer;
 
 use super::period::Periodic;
-use super::table::{LOSING, OUTSIDE, next_point, numbers};
+use super::table::{Cell, LOSING, OUTSIDE, numbers};
 use crate::automata::Fold;
 use crate::budget::Meter;
+use crate::engine::sheet::advance;
 use crate::error::Result;
 use crate::rules::{Binary, Cond, Expr, Set, Test};
 
@@ -77,21 +78,30 @@ impl<'a> Repeating<'a> {
                 .is_some_and(|cells| cells <= QUICK_CELLS.max(4 * pattern.cells.len()))
         };
         let Some(sizes) = window.collect::<Option<Vec<_>>>().filter(fits) else { return Ok(None) };
-        let (test, mut point) = (Test::new(self.condition), vec![0; sizes.len()]);
-        let (mut found, mut least) = (None, usize::MAX);
-        loop {
-            meter.tick(8)?;
-            let cell = pattern.at(point.iter().zip(&pattern.folds).map(|(&n, fold)| fold.apply(n)));
-            let total = point.iter().sum();
-            if cell != OUTSIDE
-                && total < least
-                && test.holds_for(&numbers(&point), meter)? != (cell == LOSING)
-            {
-                (found, least) = (Some(point.clone()), total);
-            }
-            if point[0] > least || !next_point(&mut point, &sizes) {
-                return Ok(Some(found));
-            }
+        let cell =
+            |point: &[usize]| pattern.at(point.iter().zip(&pattern.folds).map(|(&n, fold)| fold.apply(n)));
+        least_misfit(self.condition, &sizes, cell, meter).map(Some)
+    }
+}
+
+/// The least position below `sides`, by total and then in dictionary order, at which a condition differs
+/// from "the cell is losing".
+pub(super) fn least_misfit(
+    condition: &Cond,
+    sides: &[usize],
+    cell: impl Fn(&[usize]) -> Cell,
+    meter: &mut Meter,
+) -> Result<Option<Vec<usize>>> {
+    let (test, mut point) = (Test::new(condition), vec![0; sides.len()]);
+    let (mut found, mut least) = (None, usize::MAX);
+    loop {
+        meter.tick(4)?;
+        let (cell, total) = (cell(&point), point.iter().sum());
+        if cell != OUTSIDE && total < least && test.holds_for(&numbers(&point), meter)? != (cell == LOSING) {
+            (found, least) = (Some(point.clone()), total);
+        }
+        if point[0] > least || !advance(&mut point, sides) {
+            return Ok(found);
         }
     }
 }

@@ -10,10 +10,16 @@ use crate::answer::{Repetition, Statement};
 use crate::automata::Fold;
 use crate::budget::Meter;
 use crate::engine::table::Content;
-use crate::error::{Result, if_affordable};
+use crate::error::Result;
 
-/// The law in its best words. `formula` is that of the losing positions.
-pub(crate) fn statement(law: &Law, formula: Option<&str>, meter: &mut Meter) -> Result<Statement> {
+/// The law in its best words. `formula` is that of the losing positions, and `of_values` is from
+/// [`Law::value_formula`].
+pub(crate) fn statement(
+    law: &Law,
+    formula: Option<&str>,
+    of_values: Option<(String, String)>,
+    meter: &mut Meter,
+) -> Result<Statement> {
     let names = &law.rules.names;
     Ok(match (&law.proof, law.content, formula) {
         (_, Content::Outcomes, Some(formula)) => Statement::Formula(formula.to_owned()),
@@ -26,7 +32,7 @@ pub(crate) fn statement(law: &Law, formula: Option<&str>, meter: &mut Meter) -> 
             match (&automatic.progression, content) {
                 (_, Content::Outcomes) => Statement::Automaton { numerals, states },
                 (Some(progression), _) => progressing(names, progression),
-                _ => match if_affordable(law.value_formula(meter))?.flatten() {
+                _ => match of_values {
                     Some((name, formula)) => Statement::ValueFormula(name, formula),
                     None => Statement::ValueAutomaton { numerals, states },
                 },
@@ -59,7 +65,7 @@ pub(crate) fn repeating(names: &[String], pattern: &Periodic, content: Content) 
 }
 
 pub(crate) fn progressing(names: &[String], progression: &Progression) -> Statement {
-    let first = progression.terms.iter().copied().map(Some).collect();
+    let first = progression.terms.iter().map(|&term| (term != i64::from(OUTSIDE)).then_some(term)).collect();
     Statement::Periodic {
         values: true,
         repeats: repeats(names, &[progression.fold]),

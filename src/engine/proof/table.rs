@@ -1,15 +1,18 @@
 //! The outcomes or nim-values of all small positions, to guess laws from and to test claims on.
 
-use std::ops::ControlFlow::Continue;
-
 use itertools::Itertools;
 
-use super::solver::Solver;
+use super::search::briefly;
+use crate::answer::{Basis, Winner};
 use crate::budget::{Meter, Reservation};
-use crate::engine::table::Content;
-use crate::error::Result;
+use crate::engine::search::Search;
+use crate::engine::sheet::{Extent, Listed, Sheet, Tabulated};
+use crate::engine::solver::Solver;
+use crate::engine::table::{Content, Lattice, Region, sweep};
+use crate::error::{Error, Limit, Result};
+use crate::game::NumberGame;
 use crate::int::Int;
-use crate::rules::{Cond, Expr, Generator, Linear, Numbers, Rules};
+use crate::rules::{Generator, Numbers, Rules};
 
 /// A nim-value, or one of the constants below. In either grid 0 means that the mover loses.
 pub(crate) type Cell = u16;
@@ -17,6 +20,10 @@ pub(crate) const LOSING: Cell = 0;
 pub(crate) const WINNING: Cell = 1;
 /// Not a position: it fails `within`.
 pub(crate) const OUTSIDE: Cell = Cell::MAX;
+/// Stands for any nim-value that a cell cannot hold.
+const LARGE: Cell = OUTSIDE - 1;
+/// Where play leaves the table far behind, the work that a search gets for each cell.
+const SEARCH_PER_CELL: u64 = 1024;
 
 /// A cell for each tuple below `sides`, the last number changing fastest.
 pub(crate) struct Table {
@@ -44,14 +51,6 @@ pub(crate) fn sides(width: usize, most_cells: usize) -> impl Iterator<Item = usi
     std::iter::successors(Some(first), grow).take_while(fits)
 }
 
-/// Steps to the next tuple below `sides`. False, and all zeros, after the last.
-pub(super) fn next_point(point: &mut [usize], sides: &[usize]) -> bool {
-    point.iter_mut().zip(sides).rev().any(|(n, &side)| {
-        *n = if *n + 1 < side { *n + 1 } else { 0 };
-        *n > 0
-    })
-}
-
 pub(super) fn numbers(point: &[usize]) -> Numbers {
     point.iter().map(|&n| Int::from(n)).collect()
 }
@@ -72,55 +71,50 @@ impl Table {
         self.strides.iter().zip(&self.sides).map(|(stride, side)| index / stride % side).collect()
     }
 
-    /// Every position whose numbers are all below `side`.
-    pub fn fill(rules: &Rules, content: Content, side: usize, meter: &mut Meter) -> Result<Table> {
-        let mut table = Table::new(content, vec![side; rules.names.len()], meter)?;
-        let generator = Generator::new(rules);
-        if rules.within != Cond::TRUE {
-            for index in 0..table.cells.len() {
-                meter.tick(1)?;
-                table.cells[index] =
-                    if generator.is_within(&numbers(&table.point(index)), meter)? { 0 } else { OUTSIDE };
-            }
-        }
-        match subtractions(rules, side, meter)?.filter(|_| content == Content::Outcomes) {
-            Some(takes) => table.sieve(&takes, &generator, meter).map(|()| table),
-            None => Solver::new(rules, table, meter)?.finish(meter),
-        }
+    /// A copy of a box that starts at 0. A draw counts as a win.
+    pub fn of(filled: &Tabulated, content: Content, meter: &mut Meter) -> Result<Table> {
+        let to_sizes = |numbers: &[u64]| numbers.iter().map(|&n| n as usize).collect_vec();
+        let mut table = Table::new(content, to_sizes(&filled.extent.sizes), meter)?;
+        let largest = u32::from(if content == Content::Values { LARGE } else { WINNING });
+        table.cells.fill(OUTSIDE);
+        filled.each_stretch(meter, |first, codes, _| {
+            let start = table.index(&to_sizes(first));
+            table.cells[start..]
+                .iter_mut()
+                .zip(codes)
+                .for_each(|(cell, &code)| *cell = code.min(largest) as Cell);
+            Ok::<_, Error>(())
+        })?;
+        Ok(table)
     }
 
-    /// Each losing position marks those that can move to it. Where moves are many, losing
-    /// positions are few, so this costs about one step for each cell.
-    fn sieve(&mut self, takes: &[Vec<usize>], generator: &Generator, meter: &mut Meter) -> Result<()> {
-        let (width, offsets) = (self.sides.len(), takes.iter().map(|take| self.index(take)).collect_vec());
-        let (flat, row) = (takes.concat(), self.sides[width - 1]);
-        let mut point = vec![0; width];
-        for first in (0..self.cells.len()).step_by(row) {
-            meter.tick(1 + row as u64 / 16)?;
-            point[width - 1] = 0;
-            while let Some(gap) =
-                self.cells[first + point[width - 1]..first + row].iter().position(|&cell| cell == LOSING)
-            {
-                point[width - 1] += gap;
-                let (index, all) = (first + point[width - 1], flat.chunks_exact(width).zip(&offsets));
-                meter.tick(1 + takes.len() as u64 / 4)?;
-                let is_move = |(take, offset): (&[usize], &usize)| {
-                    take.iter().zip(&point).all(|(t, n)| t <= n) && self.cells[index - offset] != OUTSIDE
-                };
-                if all.clone().any(is_move) || generator.last_move_wins(&numbers(&point), meter)? {
-                    for (take, offset) in all {
-                        if take.iter().zip(&point).all(|(t, n)| t + n < row) {
-                            self.cells[index + offset] |= WINNING;
-                        }
-                    }
-                } else {
-                    self.cells[index] = WINNING;
-                }
-                point[width - 1] += 1;
-            }
-            next_point(&mut point[..width - 1], &self.sides[..width - 1]);
+    /// Every position whose numbers are all below `side`, in a game that is known to end.
+    pub fn fill(rules: &Rules, content: Content, side: usize, meter: &mut Meter) -> Result<Table> {
+        let (generator, width) = (Generator::new(rules), rules.names.len());
+        let (low, high) = (vec![0; width], vec![side as i64 - 1; width]);
+        let extent = Extent::new(&vec![(Int::ZERO, Int::from(side - 1)); width])?;
+        let allowed = Region::new(&rules.within, width);
+        let lattice = |meter: &mut Meter| {
+            Lattice::plan(rules, &generator, &high, meter)?.map(|plan| plan.fill(content, meter)).transpose()
+        };
+        let grid = match briefly(meter, u64::MAX, lattice)?.flatten() {
+            None => sweep(rules, &generator, &low, &high, content, meter)?,
+            grid => grid,
+        };
+        let sheet = match grid {
+            Some(grid) => grid.into_sheet(&vec![0; width]),
+            None => searched(&NumberGame::new(rules.clone()), &extent, &allowed, content, meter)?,
+        };
+        let has_values = content == Content::Values;
+        let table = Table::of(
+            &Tabulated { extent, allowed, sheet, has_values, basis: Basis::Search },
+            content,
+            meter,
+        )?;
+        if table.cells.contains(&LARGE) {
+            return Err(Error::out_of_reach(Limit::Method, "the nim-values grow too large"));
         }
-        Ok(())
+        Ok(table)
     }
 
     /// From nim-values, the outcomes of the game beside one Nim heap.
@@ -143,62 +137,32 @@ impl Table {
     }
 }
 
-/// If moves only take, and what they may take does not depend on the position: all that they can
-/// take inside the table.
-fn subtractions(rules: &Rules, side: usize, meter: &mut Meter) -> Result<Option<Vec<Vec<usize>>>> {
-    let width = rules.names.len();
-    let is_free = |expr: &Expr| (0..width).all(|slot| !expr.mentions(slot));
-    let is_invariant = rules.moves.iter().all(|rule| {
-        let is_shift = |(slot, result): (usize, &Expr)| {
-            result.is_total()
-                && Linear::of(result).minus(&Linear::of(&Expr::Slot(slot))).terms.keys().all(is_free)
-        };
-        rule.only_part().is_some_and(|part| part.iter().enumerate().all(is_shift))
-            && rule.choices.iter().flat_map(|choice| choice.set.exprs()).all(is_free)
-            && (0..width).all(|slot| !rule.condition.mentions(slot))
-    });
-    if !is_invariant || rules.stop != Cond::FALSE {
-        return Ok(None);
-    }
-    // A move that adds could come from inside the table and yet be impossible at its corner.
-    let only_takes = |rule: &crate::rules::Move| {
-        rule.only_part().is_some_and(|part| (0..width).all(|slot| never_adds(rule, slot, &part[slot])))
-    };
-    if !rules.moves.iter().all(only_takes) {
-        return Ok(None);
-    }
-    let (corner, mut takes) = (numbers(&vec![side - 1; width]), Vec::new());
-    let mut memory = meter.budget().reserve(0)?;
-    let _ = Generator::new(&Rules { within: Cond::TRUE, ..rules.clone() }).moves(
-        &corner,
-        meter,
-        &mut |left, _| {
-            memory.cover(takes.len() * (64 + 16 * width))?;
-            takes.extend(
-                left[0]
-                    .0
-                    .iter()
-                    .map(|n| (side - 1).checked_sub(n.to_usize()?))
-                    .collect::<Option<Vec<usize>>>(),
-            );
-            Ok(Continue(()))
-        },
-    )?;
-    Ok(Some(takes))
-}
-
-/// Whether the signs show that `result`, the number in `slot` and a shift, is never more than it.
-fn never_adds(rule: &crate::rules::Move, slot: usize, result: &Expr) -> bool {
-    use crate::rules::Set;
-    let change = Linear::of(result).minus(&Linear::of(&Expr::Slot(slot)));
-    let is_natural = |term: &Expr| match term {
-        Expr::Slot(own) => match &rule.choices[own - rule.matched].set {
-            Set::Range(Expr::Const(least), _) => !least.is_negative(),
-            Set::Listed(members) => !members.iter().any(Int::is_negative),
-            other => matches!(other, Set::Sequence(_)),
-        },
-        _ => false,
-    };
-    !change.constant.is_positive()
-        && change.terms.iter().all(|(term, factor)| factor.is_negative() && is_natural(term))
+/// For a game whose play strays too far for a dense table.
+fn searched(
+    game: &NumberGame,
+    extent: &Extent,
+    allowed: &Region,
+    content: Content,
+    meter: &mut Meter,
+) -> Result<Box<dyn Sheet>> {
+    let mut listed = Listed::new(extent, meter.budget())?;
+    let mut search = Search::new(game, content == Content::Values, meter.budget())?;
+    let filled = meter.capped(SEARCH_PER_CELL * extent.volume(), |meter| {
+        extent.each_run(allowed, meter, |first, len, meter| {
+            let (start, mut numbers) = (listed.index(first), extent.numbers(first).collect_vec());
+            for code in &mut listed.codes[start..start + len] {
+                let verdict = search.verdict(&game.position_of(&numbers), meter)?;
+                *code = verdict
+                    .nim_value
+                    .and_then(|value| value.to_u32())
+                    .unwrap_or(u32::from(verdict.winner != Winner::Second));
+                numbers[first.len() - 1] += &Int::ONE;
+            }
+            Ok::<_, Error>(())
+        })
+    })?;
+    filled.ok_or_else(|| {
+        Error::out_of_reach(Limit::Method, "play from small positions runs to ever larger ones")
+    })?;
+    Ok(Box::new(listed))
 }

@@ -2,10 +2,10 @@
 //! poisoned corner.
 
 use super::grid_text::{BOARD, cell_name};
-use super::{Cell, Grid, Splits, exact_moves_first, named_rules, on_board};
+use super::{Cell, Grid, Splits, exact_moves_first, on_board};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
-use crate::game::{Flow, Play, Ruleset, Sum, Visit, proceed};
+use crate::game::{Flow, Play, Ruleset, Sum, Visit, named_rules, proceed};
 use crate::int::Int;
 
 const POISON: Cell = (0, 0);

@@ -3,10 +3,10 @@
 use itertools::{Itertools, iproduct};
 
 use super::grid_text::{Notation, cell_name};
-use super::{Cell, Grid, exact_moves_first, named_rules, on_board};
+use super::{Cell, Grid, exact_moves_first, on_board};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
-use crate::game::{Flow, Play, Ruleset, Sum, Visit, proceed};
+use crate::game::{Flow, Play, Ruleset, Sum, Visit, named_rules, proceed};
 use crate::int::Int;
 
 const COINS: Notation = Notation {

@@ -4,10 +4,10 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::graph::Vertex;
 use super::graph_text::Names;
-use super::{Graph, Splits, named_rules, side_by_side};
+use super::{Graph, Splits, side_by_side};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
-use crate::game::{Flow, Play, Ruleset, Sum, Visit, proceed};
+use crate::game::{Flow, Play, Ruleset, Sum, Visit, named_rules, proceed};
 use crate::int::Int;
 
 /// The least vertex, so it is also the first place in every graph of this game.

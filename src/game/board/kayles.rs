@@ -5,10 +5,10 @@ use itertools::{Either, Itertools};
 
 use super::graph::Vertex;
 use super::graph_text::Names;
-use super::{Graph, Splits, exact_moves, named_rules, side_by_side};
+use super::{Graph, Splits, exact_moves, side_by_side};
 use crate::budget::Meter;
 use crate::error::Result;
-use crate::game::{Flow, Play, Ruleset, Sum, Visit, proceed};
+use crate::game::{Flow, Play, Ruleset, Sum, Visit, named_rules, proceed};
 use crate::int::Int;
 
 /// What a move picks.

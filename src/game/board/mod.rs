@@ -31,7 +31,7 @@ pub(crate) use token::Token;
 
 use itertools::Itertools;
 
-use super::{Flow, Play, Ruleset, Sum, Visit, proceed};
+use super::{Flow, Ruleset, Sum, Visit, proceed};
 use crate::budget::Meter;
 use crate::error::Result;
 use crate::int::Int;
@@ -86,11 +86,6 @@ fn exact_moves_first<R: Ruleset>(
 ) -> Result<Flow> {
     proceed!(exact_moves(game, part, goal, meter, visit));
     game.moves(part, meter, visit)
-}
-
-/// The rules of a game that only its name can say.
-fn named_rules(name: &str, play: Play) -> String {
-    if play == Play::Misere { format!("{name}; last move loses") } else { name.into() }
 }
 
 /// A move in words, with the board that it is made on if there are several.

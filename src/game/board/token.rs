@@ -9,10 +9,10 @@ use itertools::Itertools;
 
 use super::graph::Vertex;
 use super::graph_text::Names;
-use super::{Graph, named_rules, side_by_side};
+use super::{Graph, side_by_side};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
-use crate::game::{Flow, Play, Ruleset, Sum, Visit, proceed};
+use crate::game::{Flow, Play, Ruleset, Sum, Visit, named_rules, proceed};
 use crate::int::Int;
 
 #[derive(Clone, Debug)]

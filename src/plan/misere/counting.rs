@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::int::Int;
 use crate::plan::count::Question;
 use crate::plan::piles::{Pile, Plan};
-use crate::rules::{Frame, Number, Test};
+use crate::rules::Frame;
 
 /// Counts in the quotient, if that is found with less work than listing the positions would take.
 pub(in crate::plan) fn count(plan: &Plan, meter: &mut Meter) -> Result<Option<(Total, Basis)>> {
@@ -66,12 +66,11 @@ fn by_remainders(pile: &Pile, start: usize, length: usize, visit: &mut impl FnMu
 }
 
 fn one_by_one(pile: &Pile, meter: &mut Meter, visit: &mut impl FnMut(&Int, Total)) -> Result<()> {
-    let (filter, weight) = (Test::new(&pile.filter), Number::new(&pile.weight.to_expr()));
+    let weigh = pile.weigher();
     let frame = &mut Frame::new(std::slice::from_ref(&pile.low), meter);
     while frame.slots[0] <= pile.high {
         frame.meter.tick(1)?;
-        if filter.holds(frame)? {
-            let total = Total { count: Int::ONE, weight: weight.value(frame)?.unwrap_or_default() };
+        if let Some(total) = weigh(frame)? {
             visit(&frame.slots[0], total);
         }
         frame.slots[0] += &Int::ONE;

@@ -27,8 +27,9 @@ impl Task<'_> {
             return Ok(None);
         }
         let value = if name == "v" { "g" } else { "v" };
+        let divided = if *least == 1 { String::new() } else { format!(" // {least}") };
         let law = match self.options.values {
-            true => Statement::ValueFormula(value.into(), format!("{value} = {name} % {period} // {least}")),
+            true => Statement::ValueFormula(value.into(), format!("{value} = {name} % {period}{divided}")),
             false => Statement::Formula(formula.clone()),
         };
         let example = |at: Int| self.position(&[at.div_floor(least) * &period + &first + at.modulo(least)]);

@@ -8,12 +8,11 @@ use crate::automata::{Dfa, columns};
 use crate::budget::Meter;
 use crate::engine::proof::{Law, Proof, Refutation, is_digital, statement};
 use crate::engine::table::Content;
-use crate::error::{Error, ErrorKind, Limit, Result, if_affordable};
+use crate::error::{Error, Limit, Result, if_affordable};
 use crate::game::{Position, Ruleset};
 use crate::int::Int;
-use crate::rules::Expr;
+use crate::rules::Ending;
 
-const READING: std::time::Duration = std::time::Duration::from_millis(300);
 pub(super) const EXAMPLES: usize = 10;
 /// A formula that was not claimed goes into the certificate only if it is quick to check.
 const LONGEST_CERTIFIED: usize = 400;
@@ -39,6 +38,14 @@ fn family([first, step]: &[Vec<i64>; 2]) -> String {
     if first.len() == 1 { numbers } else { format!("({numbers})") }
 }
 
+/// Something that a finding can do without. Where it is out of reach, a note says why.
+pub(super) fn optional<T>(what: &str, made: Result<T>, notes: &mut Vec<String>) -> Result<Option<T>> {
+    if let Err(error) = &made {
+        notes.push(format!("there is no {what}: {}", error.message()));
+    }
+    if_affordable(made)
+}
+
 impl Task<'_> {
     pub(super) fn position(&self, numbers: &[Int]) -> Position {
         self.space.game.write(&self.space.game.position_of(numbers)).into()
@@ -54,6 +61,7 @@ impl Task<'_> {
             formula: None,
             conjecture: None,
             counterexample: None,
+            smallest: None,
             line: Vec::new(),
             checked_to: None,
             examples: Vec::new(),
@@ -67,10 +75,15 @@ impl Task<'_> {
         }
     }
 
-    /// The user's claim, on one line.
+    /// The user's claim on one line, or as it was typed if that line would read otherwise.
     pub(super) fn claimed(&self) -> Option<String> {
-        let line = |line: &str| line.split('#').next().unwrap_or_default().split_whitespace().join(" ");
-        self.options.claim.as_ref().map(|claim| claim.lines().map(line).join(" ").trim().to_owned())
+        let typed = self.options.claim.as_ref()?;
+        let words = typed
+            .split(['\n', '\r'])
+            .flat_map(|line| line.split('#').take(1).flat_map(str::split_whitespace));
+        let line = { words }.join(" ");
+        let is_same = line == *typed || self.space.vocabulary().condition(&line).ok() == self.claim;
+        Some(if is_same { line } else { typed.clone() })
     }
 
     pub(super) fn certified<'f>(&self, formula: Option<&'f str>) -> Option<&'f str> {
@@ -85,7 +98,7 @@ impl Task<'_> {
     /// `line` has the positions after each move of best play from `start`.
     pub(super) fn false_at(
         &self,
-        start: Position,
+        (start, is_smallest): (Position, bool),
         winner: Winner,
         line: Vec<Position>,
         is_finished: bool,
@@ -94,17 +107,33 @@ impl Task<'_> {
             Statement::False(self.claimed().unwrap_or_default()),
             Grounds::Counterexample { winner, is_finished },
         );
-        Finding { counterexample: Some(start), line, ..self.finding(Status::Refuted, law, grounds) }
+        Finding {
+            counterexample: Some(start),
+            smallest: Some(is_smallest),
+            line,
+            ..self.finding(Status::Refuted, law, grounds)
+        }
     }
 
-    pub(super) fn refuted(&self, Refutation { line, is_losing, is_finished }: Refutation) -> Finding {
+    pub(super) fn refuted(
+        &self,
+        Refutation { line, is_losing, is_finished, is_smallest }: Refutation,
+    ) -> Finding {
         let later = line[1..].iter().map(|numbers| self.position(numbers)).collect();
-        self.false_at(self.position(&line[0]), Winner::if_mover_loses(is_losing), later, is_finished)
+        self.false_at(
+            (self.position(&line[0]), is_smallest),
+            Winner::if_mover_loses(is_losing),
+            later,
+            is_finished,
+        )
     }
 
     pub(super) fn proved(&self, law: &Law, piles: Option<usize>, meter: &mut Meter) -> Result<Finding> {
         // The recurrence does not show its zeros, but their own law does.
         let is_recurrence = matches!(law.proof, Proof::MaximumNim(_));
+        // These come before the search for a formula, which may use up the time.
+        let recurrence = is_recurrence.then(|| statement(law, None, None, meter)).transpose()?;
+        let readable = law.certificate(piles, self.claimed().as_deref())?.must_be_readable(meter.budget());
         let second = |meter: &mut Meter| {
             meter.capped(SECOND_LAW, |meter| Law::find(&law.rules, Content::Outcomes, meter))
         };
@@ -122,41 +151,21 @@ impl Task<'_> {
             Proof::Period(pattern, _) => Fit::Window(pattern.window.iter().map(|fold| fold.size()).collect()),
             Proof::MaximumNim(_) => Fit::MaximumNim,
         };
-        let grounds =
-            Grounds::Induction { rank: law.rank.texts.clone(), test, values: law.content == Content::Values };
-        let mut finding = self.finding(Status::Proved, statement(law, formula.as_deref(), meter)?, grounds);
+        let (values, is_normal) = (law.content == Content::Values, law.rules.ending == Ending::Normal);
+        let grounds = Grounds::Induction { rank: law.rank.texts.clone(), test, values, is_normal };
+        let of_values = if_affordable(law.value_formula(meter))?.flatten();
+        let stated = recurrence.map_or_else(|| statement(law, formula.as_deref(), of_values, meter), Ok)?;
+        let mut finding = self.finding(Status::Proved, stated, grounds);
         finding.examples = examples.iter().map(|numbers| self.position(numbers)).collect();
-        let certificate =
-            law.certificate(piles, self.certified(formula.as_deref().filter(|_| !is_recurrence)))?;
-        // The prover passes over whatever stands beside an undefined term or an empty range, linear or
-        // not. The checker reads it all before anything slow, so a brief run tells whether it can.
-        let mut ranges = law.rules.moves.iter().flat_map(|kind| &kind.choices).flat_map(|k| k.set.exprs());
-        let is_all_read = law.rules.is_total() && ranges.all(|end| matches!(end, Expr::Const(_)));
-        let brief = meter.budget().clone().time_limit(meter.budget().elapsed() + READING);
-        let is_readable =
-            is_all_read || if_affordable(certificate.check(&brief))?.is_none_or(|verdict| verdict.valid);
-        finding.certificate = is_readable.then_some(certificate);
-        finding.notes.extend(
-            (!is_readable).then(|| "there is no certificate: the checker cannot read these rules".into()),
-        );
-        let mut noting = |what: &str, error: Error| match error.kind() {
-            ErrorKind::OutOfReach(_) => {
-                finding.notes.push(format!("there is no {what}: {}", error.message()));
-                Ok(())
-            }
-            _ => Err(error),
-        };
+        let claim = self.certified(formula.as_deref().filter(|_| !is_recurrence));
+        let certificate = readable.and_then(|()| law.certificate(piles, claim));
+        finding.certificate = optional("certificate", certificate, &mut finding.notes)?;
         if self.options.drawing {
-            match outcomes.automaton(meter).and_then(|automaton| self.drawing(&automaton)) {
-                Ok(drawing) => finding.drawing = Some(drawing),
-                Err(error) => noting("drawing", error)?,
-            }
+            let drawing = outcomes.automaton(meter).and_then(|automaton| self.drawing(&automaton));
+            finding.drawing = optional("drawing", drawing, &mut finding.notes)?;
         }
         if self.options.mona {
-            match law.for_mona(meter) {
-                Ok(text) => finding.mona = Some(text),
-                Err(error) => noting("proof for MONA", error)?,
-            }
+            finding.mona = optional("proof for MONA", law.for_mona(meter), &mut finding.notes)?;
         }
         // Classes and families are made of congruences and bounds, so they need a law that is.
         let is_plain = |formula: &String| {

@@ -8,6 +8,8 @@ mod unproved;
 
 pub(super) use solver::{count, solver};
 
+use unproved::Tested;
+
 use super::Game;
 use super::range::{Range, Space};
 use crate::answer::{Finding, Statement};
@@ -114,7 +116,7 @@ fn on_numbers(space: &Space) -> Result<(Rules, Option<usize>)> {
         return Ok((rules.clone(), None));
     }
     let piles = space.names.len();
-    Ok((rules.on_piles(piles).ok_or_else(|| beyond("moves that change the number of piles"))?, Some(piles)))
+    Ok((rules.on_piles(piles).map_err(beyond)?, Some(piles)))
 }
 
 impl Task<'_> {
@@ -123,11 +125,11 @@ impl Task<'_> {
     }
 
     fn run(&self, meter: &mut Meter) -> Result<Finding> {
-        let (mut first, mut reached) = (self.first_table(meter)?, None);
-        match first.as_ref().map(|table| self.counterexample(table, meter)).transpose()?.flatten() {
-            Some((start, true)) => return self.played_out(start, meter),
-            Some((_, false)) => first = None,
-            None => {}
+        let (tested, mut reached) = (self.first_test(meter)?, None);
+        if let Tested::Refuted(finding, _) = &tested
+            && finding.smallest == Some(true)
+        {
+            return Ok((**finding).clone());
         }
         if let Some(finding) = self.by_one_pile(meter)? {
             return Ok(finding);
@@ -138,7 +140,7 @@ impl Task<'_> {
         }
         match self.attempt(&mut reached, meter) {
             Err(error) if matches!(error.kind(), ErrorKind::OutOfReach(_)) => {
-                self.without_proof(&error, reached, first, meter)
+                self.without_proof(&error, reached, tested, meter)
             }
             finding => finding,
         }
@@ -179,7 +181,7 @@ impl Task<'_> {
             None => Law::find_noting(&rules, self.content(), reached, meter)?,
             Some(claim) => match judge(&rules, claim, meter)? {
                 Judgement::Proved(law) => *law,
-                Judgement::FalseAt(start) => return self.played_out(self.position(&start), meter),
+                Judgement::FalseAt(start) => return self.played_out(self.position(&start), true, meter),
                 Judgement::Refuted(refutation) => return Ok(self.refuted(refutation)),
             },
         };

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::Task;
-use super::finding::EXAMPLES;
+use super::finding::{EXAMPLES, optional};
 use crate::answer::{Finding, Grounds, Statement, Status};
-use crate::automata::Fold;
+use crate::automata::{Fold, System};
 use crate::budget::Meter;
 use crate::engine::octal;
-use crate::engine::proof::{LOSING, Law, OUTSIDE, Periodic, repeating};
+use crate::engine::proof::{LOSING, OUTSIDE, Periodic, repeating};
 use crate::engine::table::Content;
 use crate::error::{Error, Limit, Result, if_affordable};
 use crate::game::{Play, Ruleset};
@@ -61,8 +61,16 @@ impl Task<'_> {
         if let Some(claim) = &self.claim
             && let Some(pile) = pattern.counterexample(claim, meter)?
         {
-            return self.played_out(self.position(&pile), meter).map(Some);
+            return self.played_out(self.position(&pile), true, meter).map(Some);
         }
+        // The checker knows the theorem for two parts of any sizes; its other forms need more piles.
+        let readable = if period.piles_needed() > 2 * (fold.start.max(1) + fold.period) + reach {
+            Err(Error::out_of_reach(Limit::Method, "piles split in three, or must be unequal"))
+        } else if window.size() > WIDEST_CERTIFIED {
+            Err(Error::out_of_reach(Limit::Method, "the period is too long, or starts too late"))
+        } else {
+            pattern.certificate(rules, reach, self.claimed().as_deref())?.must_be_readable(meter.budget())
+        };
         let formula = match self.claimed() {
             None => if_affordable(pattern.formula(rules, meter))?.flatten(),
             claim => claim,
@@ -75,20 +83,12 @@ impl Task<'_> {
         let losing = (0..fold.start + EXAMPLES * fold.period)
             .filter(|&pile| pattern.cells[fold.apply(pile)] == LOSING);
         finding.examples = losing.take(EXAMPLES).map(|pile| self.position(&[Int::from(pile)])).collect();
-        // The checker knows the theorem for two parts of any sizes; its other forms need more piles.
-        let is_plain = period.piles_needed() <= 2 * (fold.start.max(1) + fold.period) + reach;
-        if is_plain && window.size() <= WIDEST_CERTIFIED && Law::can_read(rules) {
-            finding.certificate =
-                Some(pattern.certificate(rules, reach, self.certified(formula.as_deref()))?);
-        } else {
-            finding.notes.push("a period has no certificate if it is this long, if the rules are not linear, or if piles split in three or must be unequal".to_owned());
-        }
+        let certificate =
+            readable.and_then(|()| pattern.certificate(rules, reach, self.certified(formula.as_deref())));
+        finding.certificate = optional("certificate", certificate, &mut finding.notes)?;
         if self.options.drawing {
-            finding.drawing = if_affordable(
-                pattern
-                    .losing(crate::automata::System::Binary, meter)
-                    .and_then(|losing| self.drawing(&losing)),
-            )?;
+            let drawing = pattern.losing(System::Binary, meter).and_then(|losing| self.drawing(&losing));
+            finding.drawing = optional("drawing", drawing, &mut finding.notes)?;
         }
         Ok(Some(Finding { formula, ..finding }))
     }

@@ -51,7 +51,7 @@ pub(in crate::plan) fn solver<'a>(
         .and_then(|width| width.to_usize())
         .filter(|&width| width <= MAX_WIDTH);
     let part_rules = match rules.shape {
-        Shape::List => width.filter(|_| are_lone).and_then(|width| rules.on_piles(width)),
+        Shape::List => width.filter(|_| are_lone).and_then(|width| rules.on_piles(width).ok()),
         _ => Some(rules.clone()),
     };
     let Some(part_rules) = part_rules.filter(never_splits) else { return Ok(None) };
@@ -66,8 +66,9 @@ pub(in crate::plan) fn solver<'a>(
     {
         return Ok(Some(Box::new(ByValues(game, law))));
     }
-    let together =
-        width.filter(|_| rules.shape == Shape::Pile && !need.values).and_then(|width| rules.on_piles(width));
+    let together = width
+        .filter(|_| rules.shape == Shape::Pile && !need.values)
+        .and_then(|width| rules.on_piles(width).ok());
     let Some(together) = together else { return Ok(None) };
     Ok(find(&together, Content::Outcomes, work, meter)?.map(|law| Box::new(Together(law)) as Chosen))
 }

@@ -7,7 +7,7 @@ use super::finding::EXAMPLES;
 use crate::answer::{Finding, Grounds, Statement, Status, Winner};
 use crate::budget::Meter;
 use crate::engine::proof::{
-    LOSING, OUTSIDE, Periodic, Progression, Table, WINNING, observe, progressing, refute,
+    LONGEST_LINE, LOSING, OUTSIDE, Periodic, Progression, Table, observe, progressing, refute, repeating,
 };
 use crate::engine::sheet::Extent;
 use crate::engine::table::Content;
@@ -15,7 +15,6 @@ use crate::error::{Error, Result, if_affordable};
 use crate::game::Position;
 use crate::int::Int;
 use crate::plan::SolveOptions;
-
 use crate::plan::tabulate::tabulate;
 use crate::rules::{Cond, Ending, Rules, Shape};
 
@@ -24,59 +23,56 @@ const QUICK_WORK: u64 = 500_000;
 const LOOKING_WORK: u64 = 200_000_000;
 const LOOKING_CELLS: usize = 1 << 18;
 const TESTING_CELLS: usize = 1 << 26;
-const LONGEST_LINE: usize = 12;
+
+/// What the tables have shown so far.
+pub(super) enum Tested {
+    Nothing,
+    /// The claim, if there is one, fits this table.
+    Fits(Table),
+    /// The counterexample is the smallest in a table with this side.
+    Refuted(Box<Finding>, usize),
+}
 
 impl Task<'_> {
     fn table(&self, side: usize, meter: &mut Meter) -> Result<Table> {
         let width = self.space.names.len();
-        let content = if self.options.values { Content::Values } else { Content::Outcomes };
         let extent = Extent::new(&vec![(Int::ZERO, Int::from(side - 1)); width])?;
-        let filled = tabulate(&self.space, extent, content, None, meter)?;
+        let filled = tabulate(&self.space, extent, self.content(), None, meter)?;
         let has_values = self.options.values && filled.has_values && filled.sheet.palette().is_none();
-        let mut table = Table::new(
-            if has_values { Content::Values } else { Content::Outcomes },
-            vec![side; width],
-            meter,
-        )?;
-        table.cells.fill(OUTSIDE);
-        filled.each_stretch(meter, |first, codes, _| {
-            let start = table.index(&first.iter().map(|&n| n as usize).collect_vec());
-            for (cell, &code) in table.cells[start..].iter_mut().zip(codes) {
-                *cell = u16::try_from(code).unwrap_or(OUTSIDE).min(if has_values {
-                    OUTSIDE - 1
-                } else {
-                    WINNING
-                });
-            }
-            Ok::<_, Error>(())
-        })?;
-        Ok(table)
+        Table::of(&filled, if has_values { Content::Values } else { Content::Outcomes }, meter)
     }
 
-    /// The claim's smallest counterexample in the table, and whether none outside can be smaller.
-    pub(super) fn counterexample(
-        &self,
-        table: &Table,
-        meter: &mut Meter,
-    ) -> Result<Option<(Position, bool)>> {
-        let Some(claim) = &self.claim else { return Ok(None) };
-        let found = |point: Vec<usize>| {
-            (
-                self.position(&point.iter().map(|&n| Int::from(n)).collect_vec()),
-                point.iter().sum::<usize>() < table.sides[0],
-            )
+    /// Tries the claim on one more table. A counterexample is played out at once, while there is time.
+    /// `is_whole` if the table has every position of the game.
+    fn test(&self, side: usize, is_whole: bool, tested: &mut Tested, meter: &mut Meter) -> Result<()> {
+        let table = self.table(side, meter)?;
+        let fault = self.claim.as_ref().map(|claim| refute(&table, claim, meter)).transpose()?.flatten();
+        let Some(point) = fault else {
+            *tested = Tested::Fits(table);
+            return Ok(());
         };
-        Ok(refute(table, claim, meter)?.map(found))
+        let start = self.position(&point.iter().map(|&n| Int::from(n)).collect_vec());
+        let is_smallest = is_whole || point.iter().sum::<usize>() < side;
+        *tested = Tested::Refuted(Box::new(self.played_out(start, is_smallest, meter)?), side);
+        Ok(())
     }
 
     /// A small table to try the claim on: most false claims fail at once.
-    pub(super) fn first_table(&self, meter: &mut Meter) -> Result<Option<Table>> {
-        let side = [1, 16, 12, 6, 4, 3].get(self.space.names.len()).filter(|_| self.claim.is_some());
-        let Some(&side) = side else { return Ok(None) };
-        Ok(if_affordable(meter.capped(QUICK_WORK, |meter| self.table(side, meter)))?.flatten())
+    pub(super) fn first_test(&self, meter: &mut Meter) -> Result<Tested> {
+        let mut tested = Tested::Nothing;
+        if let Some(&side) = [1, 16, 12, 6, 4, 3].get(self.space.names.len()).filter(|_| self.claim.is_some())
+        {
+            if_affordable(meter.capped(QUICK_WORK, |meter| self.test(side, false, &mut tested, meter)))?;
+        }
+        Ok(tested)
     }
 
-    pub(super) fn played_out(&self, start: Position, meter: &mut Meter) -> Result<Finding> {
+    pub(super) fn played_out(
+        &self,
+        start: Position,
+        is_smallest: bool,
+        meter: &mut Meter,
+    ) -> Result<Finding> {
         let solve = |position: &Position| {
             self.game.solve_with(position, &SolveOptions::default().moves(1), meter.budget())
         };
@@ -95,16 +91,15 @@ impl Task<'_> {
             let Some(later) = later else { break };
             answer = later;
         }
-        Ok(self.false_at(start, winner, line, answer.facts.is_over))
+        Ok(self.false_at((start, is_smallest), winner, line, answer.facts.is_over))
     }
 
-    /// `why` stopped the proof, after all positions up to `reached` had been worked out. The claim
-    /// fits `first`.
+    /// `why` stopped the proof, after all positions up to `reached` had been worked out.
     pub(super) fn without_proof(
         &self,
         why: &Error,
         reached: Option<usize>,
-        first: Option<Table>,
+        mut tested: Tested,
         meter: &mut Meter,
     ) -> Result<Finding> {
         let width = self.space.names.len();
@@ -123,22 +118,27 @@ impl Task<'_> {
                 .try_fold(1, |cells, _| side.checked_mul(cells))
                 .is_some_and(|cells| cells <= most_cells)
         };
-        let (mut last, mut fault) = (first, None);
         let grow = |meter: &mut Meter| {
             for side in grown.map(|side| whole.map_or(side, |whole| side.min(whole))).take_while(fits) {
-                let table = self.table(side, meter)?;
-                fault = self.counterexample(&table, meter)?;
-                last = Some(table);
-                if Some(side) == whole || matches!(fault, Some((_, true))) {
+                let is_whole = Some(side) == whole;
+                match &tested {
+                    Tested::Refuted(finding, _) if finding.smallest == Some(true) => break,
+                    Tested::Refuted(_, done) if side <= *done && !is_whole => continue,
+                    Tested::Fits(table) if side <= table.sides[0] && !is_whole => continue,
+                    _ => self.test(side, is_whole, &mut tested, meter)?,
+                }
+                if is_whole {
                     break;
                 }
             }
             Ok(())
         };
         if_affordable(meter.capped(work, grow))?;
-        if let Some((start, _)) = fault {
-            return self.played_out(start, meter);
-        }
+        let last = match tested {
+            Tested::Refuted(finding, _) => return Ok(*finding),
+            Tested::Fits(table) => Some(table),
+            Tested::Nothing => None,
+        };
         let grounds = Grounds::Unproved {
             why: why.message().to_owned(),
             help: why.help().map(str::to_owned),
@@ -177,12 +177,14 @@ impl Task<'_> {
     fn pattern(&self, table: &Table, is_whole: bool, meter: &mut Meter) -> Result<Option<Statement>> {
         let (names, Some(rules)) = (&self.space.names, self.space.game.typed()) else { return Ok(None) };
         if self.options.values {
-            let is_sequence = table.content == Content::Values
-                && names.len() == 1
-                && table.cells.iter().all(|&cell| cell < OUTSIDE - 1);
-            return Ok(Progression::of_values(table)
-                .filter(|_| is_sequence)
-                .map(|progression| progressing(names, &progression)));
+            let is_known = |&cell: &u16| cell < OUTSIDE - 1 || is_whole && cell == OUTSIDE;
+            if table.content != Content::Values || names.len() > 1 || !table.cells.iter().all(is_known) {
+                return Ok(None);
+            }
+            return Ok(match is_whole {
+                true => Some(repeating(names, &Periodic::of_finite(table), Content::Values)),
+                false => Progression::of_values(table).map(|progression| progressing(names, &progression)),
+            });
         }
         let rules = Rules {
             names: names.clone(),

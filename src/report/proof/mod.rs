@@ -62,6 +62,15 @@ fn shown(position: &Position) -> String {
     }
 }
 
+/// The first nim-values, with a dash for a pile that is outside the game.
+fn listed(values: &[Option<i64>]) -> String {
+    values
+        .iter()
+        .take(MOST_VALUES)
+        .map(|value| value.map_or("-".to_owned(), |value| value.to_string()))
+        .join(" ")
+}
+
 impl Display for Statement {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
@@ -76,15 +85,22 @@ impl Display for Statement {
                     format!("with period {period} from {name} = {start} on")
                 };
                 let subject = if *values { "nim-values" } else { "outcomes" };
+                if let [Repetition { name, start, period }] = &repeats[..]
+                    && first.len() == start + period
+                    && first[*start..].iter().all(Option::is_none)
+                {
+                    let verb = if *start > MOST_VALUES { "begin" } else { "are" };
+                    return write!(
+                        f,
+                        "every position has {name} < {start}, and from 0 the nim-values {verb} {}",
+                        listed(&first[..*start])
+                    );
+                }
                 write!(f, "the {subject} repeat {}", and(repeats.iter().map(each)))?;
                 if *gain != 0 {
                     write!(f, ", growing by {gain} in each period")?;
                 }
-                let values = first
-                    .iter()
-                    .take(MOST_VALUES)
-                    .map(|value| value.map_or("-".to_owned(), |value| value.to_string()))
-                    .join(" ");
+                let values = listed(first);
                 match first.len() {
                     0 => Ok(()),
                     1..=MOST_VALUES => write!(f, "; from 0 to the end of the first period they are {values}"),
@@ -186,7 +202,7 @@ impl Finding {
         page.lines(itertools::chain!([self.law.laid_out("Proved for all positions: ")], more, hint));
     }
 
-    fn add_induction(&self, page: &mut Page, rank: &[String], test: &Fit, values: bool) {
+    fn add_induction(&self, page: &mut Page, rank: &[String], test: &Fit, values: bool, is_normal: bool) {
         let order = if rank.len() > 1 { " in dictionary order" } else { "" };
         let ends =
             format!("Play always ends: every move lowers {}{order}, which is never negative.", tuple(rank));
@@ -200,7 +216,12 @@ impl Finding {
                 "Every smaller value can be reached in one move.",
             ),
             _ => (
-                "No move leads from one of these positions to another.",
+                match is_normal {
+                    true => "No move leads from one of these positions to another.",
+                    false => {
+                        "No move leads from one of these positions to another, and none is an end at which the player to move has won."
+                    }
+                },
                 "From every other position a move leads to one of them, unless the game is over and the player to move has won.",
             ),
         };
@@ -246,7 +267,12 @@ impl Finding {
         };
         let start = self.counterexample.iter().map(shown).join("");
         page.lines([
-            format!("Refuted. The smallest counterexample is {start}."),
+            match self.smallest {
+                Some(true) => format!("Refuted. The smallest counterexample is {start}."),
+                _ => format!(
+                    "Refuted. A counterexample is {start}; whether there is a smaller one is out of reach."
+                ),
+            },
             format!("The claim says that the player to move {truth}."),
         ]);
         if self.line.is_empty() {
@@ -300,9 +326,9 @@ impl Display for Finding {
                 self.add_refutation(&mut page, *winner, *is_finished)
             }
             Grounds::Unproved { why, help, .. } => self.add_unproved(&mut page, why, help.as_deref()),
-            Grounds::Induction { rank, test, values } => {
+            Grounds::Induction { rank, test, values, is_normal } => {
                 self.add_law(&mut page);
-                self.add_induction(&mut page, rank, test, *values);
+                self.add_induction(&mut page, rank, test, *values, *is_normal);
             }
             Grounds::GuySmith(piles) => {
                 self.add_law(&mut page);
@@ -318,7 +344,7 @@ impl Display for Finding {
                     match values {
                         true => "reach every lower value of the formula, and not the pile's own",
                         false => {
-                            "include one of these piles just when the pile itself is none, unless the game is over"
+                            "include one of these piles just when the pile itself is none; where no move is left, the law is the ending itself"
                         }
                     },
                 );

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::{Itertools, iproduct};
 
 use crate::automata::System;
+use crate::engine::proof::MAX_WIDTH;
 use crate::engine::proof::spell::{operand, weighted};
 
 type Function = Rc<dyn Fn(&[i64]) -> i64>;
@@ -226,8 +227,10 @@ pub(super) fn digital(names: &[String], moduli: &[usize], system: System) -> Vec
 fn bitwise(numbers: &[Quantity], moduli: &[usize], features: &mut Vec<Feature>) {
     let xor = |parts: &[Quantity]| Quantity::joined(parts, " xor ", |a, b| a ^ b).alone();
     let each = |map: &dyn Fn(&Quantity) -> Quantity| numbers.iter().map(map).collect_vec();
-    features
-        .extend(numbers.iter().cloned().powerset().filter(|parts| parts.len() > 1).map(|parts| xor(&parts)));
+    // Only conjectures are about more numbers, which have too many subsets.
+    let fewest = if numbers.len() > MAX_WIDTH { numbers.len() } else { 2 };
+    let subsets = (fewest..=numbers.len()).flat_map(|size| numbers.iter().cloned().combinations(size));
+    features.extend(subsets.map(|parts| xor(&parts)));
     features.extend(
         numbers
             .iter()

@@ -63,8 +63,11 @@ pub(super) fn restrict(basis: &mut Vec<Vector>, form: &[i64]) -> bool {
     let shorter = |basis: &[Vector]| {
         (0..basis.len()).permutations(2).find_map(|pair| {
             let (own, other) = (&basis[pair[0]], &basis[pair[1]]);
-            let (along, length) = (dot(own, other), dot(other, other));
-            let nearest = (2 * along + length).div_euclid(2 * length);
+            // Before they are shortened, the vectors' squares may not fit a word.
+            let wide_dot =
+                |u: &[i64]| u.iter().zip(other).map(|(&a, &b)| i128::from(a) * i128::from(b)).sum::<i128>();
+            let (along, length) = (wide_dot(own), wide_dot(other));
+            let nearest = (2 * along + length).div_euclid(2 * length) as i64;
             (2 * along.abs() > length).then(|| (pair[0], moved(own, -nearest, other)))
         })
     };

@@ -5,6 +5,7 @@ mod cover;
 mod families;
 mod features;
 mod lattice;
+mod observe;
 mod regions;
 mod residues;
 mod strategy;
@@ -13,14 +14,14 @@ mod tile;
 use itertools::Itertools;
 
 use self::cover::Examples;
+pub(crate) use self::observe::observe;
 use super::arena::Step;
-use super::law::{Law, Proof};
+use super::law::{Automatic, Law, Proof};
 use super::lower::{lower_alone, position};
 use super::period::Periodic;
 use super::repeat::Repeating;
 use super::search::briefly;
 use super::spell;
-use super::table::{LOSING, OUTSIDE, Table};
 use crate::automata::{Dfa, Sum, System};
 use crate::budget::Meter;
 use crate::engine::table::Content;
@@ -86,6 +87,18 @@ fn small(numbers: &[Int]) -> Option<Vec<i64>> {
 /// The positions at which a condition holds. Whatever is proved of a formula is proved of its text.
 fn meaning(rules: &Rules, condition: &str, system: System, meter: &mut Meter) -> Result<Dfa> {
     lower_alone(&rules.condition(condition)?, rules.names.len())?.0.compile(system, meter)
+}
+
+/// The positions of `inside` at which a condition fails, and those of `outside` at which it holds.
+fn faults(
+    rules: &Rules,
+    condition: &str,
+    inside: &Dfa,
+    outside: &Dfa,
+    meter: &mut Meter,
+) -> Result<[Dfa; 2]> {
+    let said = meaning(rules, condition, inside.system(), meter)?;
+    Ok([inside.without(&said, meter)?, outside.and(&said, meter)?])
 }
 
 /// Whether a formula speaks of more than sums and remainders.
@@ -165,8 +178,7 @@ impl<'a> Describer<'a> {
             if text.len() > LONGEST_GUESS {
                 return Ok(None);
             }
-            let said = meaning(self.rules, &text, inside.system(), meter)?;
-            let faults = [inside.without(&said, meter)?, outside.and(&said, meter)?];
+            let faults = faults(self.rules, &text, inside, outside, meter)?;
             if faults.iter().all(Dfa::is_empty) {
                 return Ok(Some(text));
             }
@@ -261,9 +273,7 @@ impl Law {
             let attempt = |meter: &mut Meter| {
                 let text = derive(rules, set, &others, meter)?.filter(|text| text.len() <= LONGEST);
                 let Some(text) = text else { return Ok(None) };
-                let said = meaning(rules, &text, set.system(), meter)?;
-                let is_right = set.without(&said, meter)?.is_empty() && others.and(&said, meter)?.is_empty();
-                Ok(is_right.then_some(text))
+                Ok(faults(rules, &text, set, &others, meter)?.iter().all(Dfa::is_empty).then_some(text))
             };
             // A period has its listing to fall back on, and its regions may be as many as its cells.
             let work = if matches!(self.proof, Proof::Period(..)) { WORK } else { DERIVING_WORK };
@@ -310,8 +320,13 @@ impl Law {
     }
 
     /// A name for the nim-value, and a condition on it and the position that is proved to fix it.
+    /// A progression needs none.
     pub fn value_formula(&self, meter: &mut Meter) -> Result<Option<(String, String)>> {
-        let (Proof::Automaton(law), Content::Values) = (&self.proof, self.content) else { return Ok(None) };
+        let (Proof::Automaton(law @ Automatic { progression: None, .. }), Content::Values) =
+            (&self.proof, self.content)
+        else {
+            return Ok(None);
+        };
         let is_free = |name: &&str| {
             self.rules.names.iter().chain(self.rules.parameters.iter().map(|p| &p.0)).all(|own| own != name)
         };
@@ -345,36 +360,4 @@ impl Periodic {
         let Some(repeating) = Repeating::new(&condition, self.folds.len()) else { return Ok(None) };
         Ok((repeating.least_misfit(self, meter)? == Some(None)).then_some(text))
     }
-}
-
-/// A short formula, guessed from the start of a table, that also fits all the rest. It is no more
-/// than observed.
-pub(crate) fn observe(rules: &Rules, table: &Table, meter: &mut Meter) -> Result<Option<String>> {
-    const MOST: usize = 4;
-    let (seen, moduli) = (
-        (table.sides[0] / 2).min([1, 2048, 48, 12].get(table.sides.len()).copied().unwrap_or(4)),
-        (2..=12).collect_vec(),
-    );
-    let points = table.sides.iter().map(|_| 0..seen).multi_cartesian_product().collect_vec();
-    let labels = points
-        .iter()
-        .map(|point| table.cells[table.index(point)])
-        .map(|cell| (cell != OUTSIDE).then_some(cell == LOSING))
-        .collect_vec();
-    let guess = |meter: &mut Meter| {
-        for system in System::ALL {
-            let mut features = features::linear(&rules.names, &moduli);
-            features.extend(features::digital(&rules.names, &moduli, system));
-            let mut examples = Examples::new(features, 32);
-            examples
-                .add(points.iter().map(|point| point.iter().map(|&n| n as i64).collect()).collect(), meter)?;
-            if let Some(text) = examples.cover(&labels, MOST, meter)?
-                && super::refute(table, &rules.condition(&text)?, meter)?.is_none()
-            {
-                return Ok(Some(text));
-            }
-        }
-        Ok(None)
-    };
-    Ok(briefly(meter, WORK + 16 * table.cells.len() as u64, guess)?.flatten())
 }

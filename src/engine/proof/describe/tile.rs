@@ -8,7 +8,8 @@ use super::lattice::{Vector, axes, dot, isolate, moved, plainness, size};
 use crate::automata::{Dfa, Fold};
 use crate::budget::Meter;
 use crate::engine::proof::spell::{self, as_tests, linear};
-use crate::engine::proof::table::{LOSING, WINNING, next_point};
+use crate::engine::proof::table::{LOSING, WINNING};
+use crate::engine::sheet::advance;
 use crate::error::Result;
 
 const MOST_CELLS: usize = 1 << 17;
@@ -61,7 +62,7 @@ impl<'a> Tile<'a> {
             tile.cells.clear();
             while tile.cells.len() < count {
                 tile.cells.push(set.has(&tile.position(&at)));
-                next_point(&mut at, &tile.periods);
+                advance(&mut at, &tile.periods);
             }
             // Where members are sparse, a line at random meets none of them.
             let members = tile.members();

@@ -18,11 +18,12 @@ use worker::{Halt, Worker};
 
 use super::layout::too_large;
 use super::{Cells, Content, Grid, Layout, Region};
-use crate::budget::{Budget, Meter};
+use crate::budget::Meter;
+use crate::engine::threads::together;
 use crate::error::Result;
-use crate::rules::{Generator, Rules};
+use crate::rules::{Cond, Expr, Generator, Rules};
 
-/// A box this much larger than the question is mostly unreachable, and search does better.
+/// A box this much larger than the question, and than what play has reached, is mostly unreachable, and search does better.
 const MOST_GROWTH: u64 = 256;
 /// Threads start only after this much work, so small tables never pay for them.
 const WORK_BEFORE_THREADS: u64 = 1 << 17;
@@ -50,10 +51,10 @@ pub(crate) fn sweep(
 ) -> Result<Option<Grid>> {
     let budget = meter.budget().clone();
     let (mut highs, mut in_order) = (high.to_vec(), true);
-    let asked = Layout::plain(high)?.positions();
+    let (mut reached, finish) = (Layout::plain(high)?.positions(), finish_line(rules));
     loop {
         let layout = Layout::plain(&highs)?;
-        if layout.positions() > asked.saturating_mul(MOST_GROWTH).max(1 << 20) {
+        if layout.positions() > reached.saturating_mul(MOST_GROWTH).max(1 << 20) {
             return Ok(None);
         }
         let mut cells = Cells::unknown(layout.len, content, &budget)?;
@@ -64,9 +65,14 @@ pub(crate) fn sweep(
         let job = Job { rules, generator, layout, kernels, allowed, next: 0.into(), halted: false.into() };
         let halt = loop {
             let result = if in_order {
-                job.in_order(&cells, &budget)
+                job.in_order(&cells, meter)
             } else {
-                Worker::new(&job, &cells, false).depth_first(low, high, meter)
+                let mut worker = Worker::new(&job, &cells, false);
+                let result = worker.depth_first(low, high, meter);
+                if highs.iter().all(|&high| high <= finish) {
+                    reached = reached.max(worker.opened);
+                }
+                result
             };
             match result {
                 Ok(()) => return Ok(Some(Grid { layout: job.layout, cells })),
@@ -95,23 +101,36 @@ pub(crate) fn sweep(
     }
 }
 
+/// How far play may climb and still be expected to end: to the largest number in `stop if` or `within`,
+/// if a table can hold it. Endless play is for the search, which also looks sideways for a forced win.
+fn finish_line(rules: &Rules) -> i64 {
+    let largest = std::cell::Cell::new(0);
+    for expr in [&rules.stop, &rules.within].into_iter().flat_map(Cond::exprs) {
+        expr.any(&|inner| {
+            if let Expr::Const(number) = inner {
+                largest.set(number.to_u32().map_or(0, i64::from).max(largest.get()));
+            }
+            false
+        });
+    }
+    largest.get()
+}
+
 impl Job<'_> {
-    /// Fills all unknown cells in order, on as many threads as the budget has.
-    fn in_order(&self, cells: &Cells, budget: &Budget) -> Result<(), Halt> {
+    /// Fills all unknown cells in order, on as many threads as the budget has, or on one if work is capped.
+    fn in_order(&self, cells: &Cells, meter: &mut Meter) -> Result<(), Halt> {
         self.next.store(0, Relaxed);
         self.halted.store(false, Relaxed);
-        let work = |until: u64, alone: bool| {
-            let result = Worker::new(self, cells, cells.content() == Content::Outcomes).in_order(
-                until,
-                alone,
-                &mut budget.meter(),
-            );
+        let work = |until: u64, alone: bool, meter: &mut Meter| {
+            let result =
+                Worker::new(self, cells, cells.content() == Content::Outcomes).in_order(until, alone, meter);
             self.halted.fetch_or(result.is_err(), Relaxed);
             result
         };
-        work(WORK_BEFORE_THREADS, true)?;
+        work(if meter.is_capped() { u64::MAX } else { meter.work() + WORK_BEFORE_THREADS }, true, meter)?;
+        let budget = meter.budget();
         let others = if self.next.load(Relaxed) < self.layout.len { budget.thread_count() - 1 } else { 0 };
-        let ends = crate::engine::threads::together(others, |is_alone| work(u64::MAX, is_alone));
+        let ends = together(others, |is_alone| work(u64::MAX, is_alone, &mut budget.meter()));
         let halts = ends.into_iter().filter_map(Result::err);
         halts.min_by_key(|halt| matches!(halt, Halt::WithOthers)).map_or(Ok(()), Err)
     }

@@ -12,6 +12,7 @@ use crate::budget::Meter;
 use crate::engine::bits;
 use crate::engine::sheet::advance;
 use crate::engine::table::cells::{Cells, with_raw};
+use crate::engine::threads::wait_for;
 use crate::error::Error;
 use crate::int::Int;
 use crate::rules::{Ending, Flow, Numbers};
@@ -45,6 +46,8 @@ pub(super) struct Worker<'a> {
     mask: Vec<u64>,
     /// For each move, where it leads from each position of the current block.
     targets: Vec<[u32; LANES]>,
+    /// How many positions have had to wait for their options, when going depth first.
+    pub opened: u64,
 }
 
 impl<'a> Worker<'a> {
@@ -64,6 +67,7 @@ impl<'a> Worker<'a> {
             position: vec![0; job.layout.sizes.len()],
             mask: Vec::new(),
             targets: Vec::new(),
+            opened: 0,
         }
     }
 
@@ -166,12 +170,10 @@ impl<'a> Worker<'a> {
             return Err(Halt::Forward);
         }
         for index in self.tally.unknown() {
-            for spins in (0u64..).take_while(|_| self.cells.get(index).is_none()) {
-                if self.job.halted.load(Relaxed) {
-                    return Err(Halt::WithOthers);
-                }
-                if spins < 200 { std::hint::spin_loop() } else { std::thread::yield_now() }
-            }
+            wait_for(|| match self.cells.get(index) {
+                Some(_) => Some(Ok(())),
+                None => self.job.halted.load(Relaxed).then_some(Err(Halt::WithOthers)),
+            })?;
         }
         self.tally.retry();
         Ok(())
@@ -207,6 +209,7 @@ impl<'a> Worker<'a> {
                         continue;
                     }
                     bits::set(&mut open.0, index);
+                    self.opened += 1;
                     if self.tally.unknown().any(|index| bits::get(&open.0, index)) {
                         return Err(Halt::Forward);
                     }
