@@ -127,7 +127,11 @@ class Finding(_Explained):
     conjecture: str | None
     """A condition that fits every position tried, and is not proved."""
     counterexample: tuple[int, ...] | None
-    """A smallest position at which the claim is false."""
+    """A position at which the claim is false."""
+    smallest: bool | None
+    """Whether it has the least total of all. It has, unless the search for a smaller one was out of reach."""
+    line: list[tuple[int, ...]]
+    """Best play from the counterexample: the position after each move, for up to 12 moves."""
     checked_to: int | None
     """Without a proof: every position whose numbers are at most this was worked out."""
     examples: list[tuple[int, ...]]

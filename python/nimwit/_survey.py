@@ -34,13 +34,14 @@ def survey(
     misere: bool = False,
     set: Parameters | None = None,
     time_limit: float | None = TIME_LIMIT,
-    memory_limit: float | str | None = MEMORY_LIMIT,
+    memory_limit: float | str | None = "auto",
     threads: int | None = None,
 ) -> Survey:
     """The periods of a family of games up to the pile `to`, or with `prove` their laws.
 
     A family is a code with `?` for any digit from 0 to 7, rules whose numbers `set` runs through values, or a list of
     games. The time and memory limits are for each game. `piles`, `claim` and `values` are those of `prove`.
+    The "auto" memory limit is 4 GiB, or on this machine a thread's share of half its memory if that is less.
 
     >>> [row["period"] for row in survey("let m = 1; take 1 to m", set={"m": range(1, 5)}).rows]
     [2, 3, 4, 5]
@@ -51,6 +52,8 @@ def survey(
     """
     families = family if isinstance(family, Iterable) and not isinstance(family, str | os.PathLike) else [family]
     question = (bool(misere), to, bool(prove), piles, claim, bool(values))
+    if client is not None and memory_limit == "auto":
+        memory_limit = MEMORY_LIMIT
     texts, limits = [rules(one) for one in families], (time_limit, memory_limit, threads)
     opened = _native.Survey(texts, parameters(set), _native.Question(*question), shard, out, limits)
     with contextlib.closing(opened):

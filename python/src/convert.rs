@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyInt, PyString, PyTuple};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
 
 use crate::limits::raised;
 
@@ -109,16 +109,53 @@ pub fn to_python<'py>(py: Python<'py>, number: &Int) -> PyResult<Bound<'py, PyAn
 pub fn position(object: &Bound<'_, PyAny>, is_graph: bool) -> PyResult<Position> {
     if let Ok(text) = object.cast::<PyString>() {
         return Ok(text.to_str()?.into());
+    } else if is_graph {
+        return graph(object);
+    }
+    let is_set = |object: &Bound<'_, PyAny>| {
+        object.is_instance_of::<PySet>() || object.is_instance_of::<PyFrozenSet>()
+    };
+    let is_listed = object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>();
+    if is_set(object) || is_listed && object.try_iter()?.flatten().any(|part| is_set(&part)) {
+        return Err(PyTypeError::new_err(
+            "a set loses the order of numbers, and equal ones; write a tuple, as in (3, 3, 4)",
+        ));
     }
     let text = numerals(object)?;
     let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(&text);
-    Ok(match inner {
-        "" => "[]".into(),
-        _ if is_graph && inner.starts_with('(') => {
-            inner.replace("), ", " ").replace(", ", "-").replace(['(', ')'], "").into()
+    Ok(if inner.is_empty() { "[]" } else { inner }.into())
+}
+
+/// Pairs are edges, and numbers by themselves are lone vertices.
+fn graph(object: &Bound<'_, PyAny>) -> PyResult<Position> {
+    let refuse = |found: &str| {
+        let error = Error::bad_input(format!("expected the edges of a graph, and found {found}"));
+        Err(raised(error.with_help(
+            "list pairs of vertices, which are integers from 0, and any lone vertices: [(0, 1), (1, 2), 3]",
+        )))
+    };
+    let Some(items) = object.try_iter().ok().filter(|_| !object.is_instance_of::<PyDict>()) else {
+        return refuse(&format!("a {}", object.get_type().name()?));
+    };
+    let (mut text, mut has_edge) = (String::new(), false);
+    for item in items {
+        let mut numbers = String::new();
+        write_nested(&item?, 1, &mut numbers)?;
+        let ends: Vec<&str> = numbers.trim_matches(['(', ')']).split(", ").collect();
+        if ends.len() > 2 || ends.iter().any(|end| !end.starts_with(|c: char| c.is_ascii_digit())) {
+            return refuse(&numbers[..numbers.len().min(60)]);
         }
-        _ => inner.into(),
-    })
+        has_edge |= numbers.starts_with('(');
+        let _ = write!(text, "{} ", ends.join("-"));
+        if text.len() > MOST_BYTES {
+            break;
+        }
+    }
+    match text.trim_end() {
+        "" => Ok("[]".into()),
+        _ if !has_edge => refuse("only numbers"),
+        text => Ok(text.into()),
+    }
 }
 
 /// A position that the library wrote, as a tuple of numbers or of several tuples. A board, a graph or

@@ -91,15 +91,17 @@ impl FromPyObject<'_, '_> for Limits {
             seconds @ 0.0.. => Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
             _ => return Err(refuse("`time_limit` must be a number of seconds, or None for no limit".into())),
         };
+        let threads = threads.map(|threads| threads.count("threads")).transpose()?;
         let memory = match memory.extract::<f64>().ok().filter(|bytes| *bytes >= 1024.0) {
             Some(bytes) => bytes as u64,
             None if memory.is_none() => u64::MAX,
+            None if memory.eq("auto")? => nimwit::cli::memory_for_each(threads),
             None => nimwit::cli::size(memory.str()?.to_str()?)
                 .map_err(|help| refuse(format!("`memory_limit` cannot be read: {help}")))?,
         };
         let mut budget = Budget::new().time_limit(time).memory_limit(memory);
         if let Some(threads) = threads {
-            budget = budget.threads(threads.count("threads")?);
+            budget = budget.threads(threads);
         }
         let (stop, start, caller) = (Arc::<Stop>::default(), Instant::now(), std::thread::current().id());
         let watched = stop.clone();

@@ -13,6 +13,8 @@ pub type Array<'py> = (Bound<'py, PyByteArray>, Vec<usize>, Vec<(usize, String)>
 
 const CELL: usize = size_of::<i64>();
 const LETTER: usize = size_of::<char>();
+/// The most that a position takes in the table, which is held while the array is filled.
+const TABULATED: usize = size_of::<u32>();
 /// About what a number that does not fit its cell takes, here and in Python, besides its digits.
 const LARGE: usize = 200;
 
@@ -72,10 +74,11 @@ pub fn boxed<'py>(
     let offset = |number: &Int| (number - start).to_u64().and_then(|offset| usize::try_from(offset).ok());
     let side = |high: &Int| if high < start { 0 } else { offset(&(high + 1)).unwrap_or(usize::MAX) };
     let shape: Vec<usize> = table.highest().iter().map(side).collect();
-    let length =
-        shape.iter().fold(if outcomes { LETTER } else { CELL }, |all, &side| all.saturating_mul(side));
+    let bytes_at = |each: usize| shape.iter().fold(each, |all, &side| all.saturating_mul(side));
+    let length = bytes_at(if outcomes { LETTER } else { CELL });
+    let held = length.saturating_add(bytes_at(TABULATED));
     let (mut cells, mut has_values) = (Cells::default(), true);
-    cells.must_fit(length, limits)?;
+    cells.must_fit(held, limits)?;
     let array = PyByteArray::new_with(py, length, |bytes| {
         limits.run(py, |_| {
             bytes.fill(if outcomes { 0 } else { u8::MAX });
@@ -92,11 +95,11 @@ pub fn boxed<'py>(
                         return ControlFlow::Break(());
                     }
                 }
-                cells.go_on(length, limits)
+                cells.go_on(held, limits)
             })
         })
     })?;
-    cells.must_fit(length, limits)?;
+    cells.must_fit(held, limits)?;
     if !has_values {
         return Err(raised(
             Error::bad_input("there are no nim-values: they need play to end, and the last move to win")

@@ -1,7 +1,7 @@
 //! The flags of every command that computes, with the progress bar and Ctrl-C.
 
 use std::io::IsTerminal;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::{Budget, Progress};
@@ -12,6 +12,8 @@ use super::Exit;
 use super::shared::{count, number};
 
 static BAR: Mutex<Option<(ProgressBar, &str)>> = Mutex::new(None);
+/// What Ctrl-C cancels. There is one handler, and `play` has a budget for each move.
+static LATEST: Mutex<Option<Budget>> = Mutex::new(None);
 
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -58,10 +60,19 @@ pub fn size(text: &str) -> Result<u64, String> {
     }
 }
 
-/// Half of the machine's memory, where the system tells.
-pub fn half_the_memory() -> Option<u64> {
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    Some(report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<u64>().ok()? * 512)
+/// A default limit: one of so many shares of half the machine's memory, and at most `most`.
+pub fn memory_share(shares: usize, most: u64) -> u64 {
+    let half = || {
+        let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+        Some(report.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<u64>().ok()? * 512)
+    };
+    half().map_or(most, |half| most.min(half / shares as u64))
+}
+
+/// The default limit for work in which each thread may use the whole of it.
+pub fn memory_for_each(threads: Option<usize>) -> u64 {
+    let threads = threads.or_else(|| Some(std::thread::available_parallelism().ok()?.get()));
+    memory_share(threads.unwrap_or(1).min(256), 4 << 30)
 }
 
 impl Limits {
@@ -72,23 +83,19 @@ impl Limits {
 
     /// For work in which each thread may use the whole memory limit, whose default is smaller for that.
     pub fn for_each_thread(&self) -> Budget {
-        let threads = self.threads.or_else(|| Some(std::thread::available_parallelism().ok()?.get()));
-        self.start(None).memory_limit(self.memory(threads.unwrap_or(1).min(256)))
-    }
-
-    fn memory(&self, shares: usize) -> u64 {
-        let share = || half_the_memory().map_or(u64::MAX, |half| half / shares as u64);
-        self.memory_limit.unwrap_or_else(|| share().min(4 << 30))
+        self.start(None).memory_limit(self.memory_limit.unwrap_or_else(|| memory_for_each(self.threads)))
     }
 
     /// With no `grace`, Ctrl-C waits for work to be saved, however long that takes.
     pub fn start(&self, grace: Option<Duration>) -> Budget {
-        let budget = Budget::new().time_limit(self.time_limit).memory_limit(self.memory(1));
+        let memory = self.memory_limit.unwrap_or_else(|| memory_for_each(Some(1)));
+        let budget = Budget::new().time_limit(self.time_limit).memory_limit(memory);
         let budget = self.threads.iter().fold(budget, |budget, &threads| budget.threads(threads));
-        let handle = budget.clone();
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        *latest() = Some(budget.clone());
         // Without a handler Ctrl-C still stops the program, so a failure here loses nothing.
         let _ = ctrlc::set_handler(move || {
-            handle.cancel();
+            latest().iter().for_each(Budget::cancel);
             if let Some(grace) = grace {
                 std::thread::sleep(grace);
                 clear_progress();

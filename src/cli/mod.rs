@@ -24,7 +24,7 @@ use std::io::{self, Write};
 use crate::ErrorKind;
 use clap::{Parser, Subcommand};
 // The Python package reads its arguments as the command does.
-pub use {files::read, limits::size, shared::rules_file};
+pub use {files::read, limits::memory_for_each, limits::size, shared::rules_file};
 
 /// Describe an impartial game; get the winner, the move and the proof.
 #[derive(Parser)]

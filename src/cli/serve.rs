@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::limits::{half_the_memory, seconds, size};
+use super::limits::{memory_share, seconds, size};
 use super::shared::count;
 use super::{Exit, Outcome, print_text, warn};
 use crate::{Error, web};
@@ -40,8 +40,7 @@ impl Serve {
         };
         let listener =
             self.port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(refused)?;
-        let share = half_the_memory().unwrap_or(u64::MAX) / web::MOST_JOBS as u64;
-        let memory = self.memory_limit.unwrap_or(share.min(1 << 30));
+        let memory = self.memory_limit.unwrap_or_else(|| memory_share(web::MOST_JOBS, 1 << 30));
         let _ = ctrlc::set_handler(|| std::process::exit(Exit::Interrupted as i32));
         print_text(&format!("http://{}/\n", listener.local_addr()?))?;
         warn("Open this address in a browser. Ctrl-C stops the server.");

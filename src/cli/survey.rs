@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Int, SurveyOptions};
+use crate::{Error, Game, Int, SurveyOptions};
 use clap::Args;
 
 use super::limits::Limits;
@@ -65,7 +65,15 @@ impl Survey {
         options = self.claim.into_iter().fold(options, SurveyOptions::claim);
         let text = |family: &String| rules_file(family).map_or_else(|| Ok(family.clone()), files::read);
         let families = self.families.iter().map(text).collect::<crate::Result<Vec<_>>>()?;
-        let mut survey = crate::Survey::open(&families, &options, &self.limits.for_each_thread())?;
+        let naming_file = |error: Error| {
+            let faulty = self.families.iter().zip(&families).find(|(_, text)| Game::new(text).is_err());
+            match faulty.and_then(|(family, _)| rules_file(family)) {
+                Some(path) => error.in_file(path),
+                None => error,
+            }
+        };
+        let mut survey =
+            crate::Survey::open(&families, &options, &self.limits.for_each_thread()).map_err(naming_file)?;
         survey.notes().iter().for_each(|note| warn(format_args!("note: {note}")));
         let ran = survey.run();
         let printed = print(&survey.summary(), self.limits.json);

@@ -7,6 +7,7 @@ use super::check::{Settings, overriding, parameters, whole};
 use super::model::{Expr, Parameter, Set};
 use super::scope::Scope;
 use super::statement::{self, Statement};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::int::Int;
 
@@ -16,6 +17,7 @@ pub(crate) fn sweep(
     source: &str,
     settings: &Settings,
     most: usize,
+    budget: &Budget,
 ) -> Result<Option<impl ExactSizeIterator<Item = Result<String>> + use<>>> {
     let allowance = &Allowance::fixed();
     let Ok(mut statements) = statement::read(source, allowance) else { return Ok(None) };
@@ -48,6 +50,7 @@ pub(crate) fn sweep(
     for (place, name, given) in swept {
         let mut longer = Vec::new();
         for choice in &choices {
+            budget.must_go_on()?;
             // A range may depend on the parameters before it, as in `b=a+1..9`.
             let earlier = &apply(&mut statements, choice)?[..place];
             let ranges = ranges(earlier, given).map_err(|error| {

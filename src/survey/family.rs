@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::catalogue::Named;
 use crate::game::code;
@@ -12,7 +13,13 @@ const MAX_GAMES: usize = 1_000_000;
 const MAX_TEXT_BYTES: usize = 1 << 30;
 
 /// The games of all the families, each once. The ending is not part of their text.
-pub(super) fn games(families: &[impl AsRef<str>], settings: &Settings) -> Result<IndexSet<String>> {
+/// With them come the notes on the first game of each family.
+pub(super) fn games(
+    families: &[impl AsRef<str>],
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<(IndexSet<String>, Vec<String>)> {
+    let mut notes = IndexSet::new();
     let (settings, mut games, mut bytes) = (settings.clone().misere(false), IndexSet::new(), 0);
     let mut add = |count: usize, members: &mut dyn Iterator<Item = Result<String>>| {
         let too_large = |limit: String| {
@@ -22,8 +29,12 @@ pub(super) fn games(families: &[impl AsRef<str>], settings: &Settings) -> Result
         if count > MAX_GAMES - games.len() {
             return too_large(format!("{MAX_GAMES} games"));
         }
-        for member in members {
+        for (place, member) in members.enumerate() {
+            budget.must_go_on()?;
             let member = member?;
+            if place == 0 {
+                notes.extend(Game::new(&member).iter().flat_map(Game::notes).cloned());
+            }
             bytes += member.len();
             if bytes > MAX_TEXT_BYTES {
                 return too_large(format!("{MAX_TEXT_BYTES} bytes of rules"));
@@ -46,7 +57,7 @@ pub(super) fn games(families: &[impl AsRef<str>], settings: &Settings) -> Result
             Err(error) => {
                 let named = Named::find(family.trim()).filter(|named| named.argument.is_none());
                 let source = named.map_or(family, |named| named.file);
-                let mut members = sweep(source, &settings, MAX_GAMES)?.ok_or(error)?;
+                let mut members = sweep(source, &settings, MAX_GAMES, budget)?.ok_or(error)?;
                 add(members.len(), &mut members)
             }
         }?;
@@ -55,7 +66,7 @@ pub(super) fn games(families: &[impl AsRef<str>], settings: &Settings) -> Result
         return Err(Error::bad_input("this family has no games")
             .with_help("write a range from its lower end, as in m=1..50"));
     }
-    Ok(games)
+    Ok((games, notes.into_iter().collect()))
 }
 
 /// The shard, from 1 to `count`, of the game at this place in its family.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::SurveyOptions;
-use crate::answer::{Grounds, PeriodOutcome};
+use crate::answer::{Grounds, PeriodOutcome, Status};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::int::Int;
@@ -15,8 +15,16 @@ use crate::plan::{Game, PeriodOptions, ProveOptions};
 use crate::rules::Settings;
 
 const FORMAT: u64 = 1;
-/// How every line begins. Quotes in strings are escaped, so it stands nowhere else.
+/// How every line begins.
 pub(super) const OPENING: &str = "{\"format\":";
+
+/// Where lines begin in a text. Quotes in strings are escaped, so an [`OPENING`] can be mistaken only
+/// for a parameter named `format`, whose value is a string.
+pub(super) fn openings(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices(OPENING)
+        .map(|(start, _)| start)
+        .filter(|start| !text[start + OPENING.len()..].starts_with('"'))
+}
 
 /// What kept a game from being settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,9 +102,14 @@ impl Line {
         went_as_far || stop != Stop::To && self.allowed >= stop.allowed(budget)
     }
 
+    /// A proved law may still have a limit: the time ran out before it had a formula.
+    pub fn is_proved(&self) -> bool {
+        self.status == "proved"
+    }
+
     /// Of two lines about one game, the one with the greater worth says more.
     pub fn worth(&self) -> impl Ord {
-        (self.limit.is_none(), self.limit == Some(Stop::Method), &self.checked_to)
+        (self.limit.is_none(), self.is_proved(), self.limit == Some(Stop::Method), &self.checked_to)
     }
 }
 
@@ -165,13 +178,13 @@ impl SurveyOptions {
         let options = self.piles.into_iter().fold(ProveOptions::default(), ProveOptions::piles);
         let options = self.claim.iter().fold(options, ProveOptions::claim).values(self.values);
         let finding = game.prove(&options, budget)?;
-        let stop = match (&finding.grounds, budget.check()) {
+        let is_late = budget.check().is_err_and(|error| error.kind() != ErrorKind::Interrupted);
+        let stop = match &finding.grounds {
             // Tables go on after the prover has given up, so the clock may have had the last word.
-            (Grounds::Unproved { .. }, Err(error)) if error.kind() != ErrorKind::Interrupted => {
-                Some(Stop::Time)
-            }
-            (Grounds::Unproved { kind, .. }, _) => Some(Stop::of(*kind)),
-            _ => None,
+            Grounds::Unproved { .. } if is_late => Some(Stop::Time),
+            Grounds::Unproved { kind, .. } => Some(Stop::of(*kind)),
+            _ => (is_late && finding.status == Status::Proved && finding.formula.is_none())
+                .then_some(Stop::Time),
         };
         Ok((json!(finding), stop))
     }

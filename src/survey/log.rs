@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 
-use super::line::{Line, OPENING};
+use super::line::{Line, OPENING, openings};
 use crate::error::{Error, Result};
 use crate::replace::replace_file;
 use crate::text;
@@ -73,6 +73,11 @@ impl Log {
     pub fn append(&mut self, line: &str) -> Result<()> {
         self.file.write_all(format!("{line}\n").as_bytes()).map_err(|error| failure(&self.path, error))
     }
+
+    /// A network disk may say only now that it is full.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().map_err(|error| failure(&self.path, error))
+    }
 }
 
 impl Drop for Log {
@@ -92,15 +97,15 @@ fn read(bytes: &[u8], question: &str) -> Result<Contents, (usize, String)> {
     let mut contents = Contents::default();
     for (number, row) in (1..).zip(text.lines()) {
         // `cat` joins a torn line to the first of the next file.
-        let starts = row.match_indices(OPENING).map(|(start, _)| start);
-        for (start, end) in itertools::chain!([0], starts, [row.len()]).tuple_windows() {
+        for (start, end) in itertools::chain!([0], openings(row), [row.len()]).tuple_windows() {
             let mut rest = row[start..end].trim_matches(is_blank);
             while !rest.is_empty() {
                 let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-                let is_ours = rest.starts_with(OPENING) || OPENING.starts_with(rest);
+                let is_ours =
+                    rest.starts_with(OPENING) || OPENING.starts_with(rest.trim_end_matches('\u{fffd}'));
                 let length = match values.next() {
                     Some(Ok(_)) => values.byte_offset(),
-                    Some(Err(error)) if error.is_eof() && (is_ours || !contents.lines.is_empty()) => {
+                    Some(Err(error)) if error.is_eof() && is_ours => {
                         contents.torn += 1;
                         break;
                     }

@@ -140,7 +140,7 @@ impl Survey {
     /// Each game gets the budget's time and memory for itself. Its threads work on a game each.
     pub fn open(families: &[impl AsRef<str>], options: &SurveyOptions, budget: &Budget) -> Result<Survey> {
         options.check()?;
-        let games = family::games(families, &options.settings)?;
+        let (games, notes) = family::games(families, &options.settings, budget)?;
         // A question that does not suit the family is refused before there is a file.
         let spent = Budget::new();
         spent.cancel();
@@ -158,7 +158,7 @@ impl Survey {
             games: own.map(|(_, game)| (game, Entry::default())).collect(),
             log,
             computed: 0,
-            notes: Vec::new(),
+            notes,
         };
         survey.resume(contents.unwrap_or_default());
         Ok(survey)
@@ -176,7 +176,7 @@ impl Survey {
             (again, "games that ran out of a smaller budget, which get a second line"),
         ];
         let notes = notes.into_iter().filter(|(count, _)| *count > 0);
-        self.notes = notes.map(|(count, what)| format!("{what}: {count}")).collect();
+        self.notes.extend(notes.map(|(count, what)| format!("{what}: {count}")));
     }
 
     fn enter(&mut self, line: Line) {
@@ -188,7 +188,7 @@ impl Survey {
         }
     }
 
-    /// What was unusual in the file.
+    /// Readings of the rules that might surprise, and what was unusual in the file.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -234,7 +234,9 @@ impl Survey {
             }
             let recorded = self.collect(&receiver);
             whole.cancel();
-            recorded
+            // After Ctrl-C, or an error in one game, other lines may be waiting.
+            let rest = receiver.try_iter().flatten().try_for_each(|line| self.record(&line));
+            recorded.and(rest).and(self.log.iter().try_for_each(Log::sync))
         })
     }
 

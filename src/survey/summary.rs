@@ -42,10 +42,18 @@ impl SurveySummary {
             (Stop::Memory, "ran out of memory; a larger --memory-limit goes further"),
             (Stop::Method, "beyond the methods; no budget would help"),
         ];
-        let stops = stops.map(|(stop, words)| (count(&|line| line.limit == Some(stop)), words));
+        let stops =
+            stops.map(|(stop, words)| (count(&|line| !line.is_proved() && line.limit == Some(stop)), words));
         let stops = stops.iter().filter(|(count, _)| *count > 0);
         let mut remarks: Vec<_> =
             stops.map(|(count, words)| ("unsettled", format!("{count} {words}"))).collect();
+        let hurried = count(&|line| line.is_proved() && line.limit.is_some());
+        remarks.extend((hurried > 0).then(|| {
+            (
+                "no formula",
+                format!("{hurried} ran out of time after the proof; a larger --time-limit goes further"),
+            )
+        }));
         let longest = |name, field: fn(&Line) -> &Option<Int>| {
             let line = lines.iter().rev().max_by_key(|line| field(line))?;
             Some((name, format!("{}, in {}", field(line).as_ref()?, line.game)))
@@ -59,7 +67,10 @@ impl SurveySummary {
             refuted: with_status("refuted"),
             conjecture: with_status("conjecture"),
             unknown: with_status("unknown"),
-            out_of_budget: count(&|line| line.limit.is_some_and(|stop| stop != Stop::Method)).into(),
+            out_of_budget: count(&|line| {
+                !line.is_proved() && line.limit.is_some_and(|stop| stop != Stop::Method)
+            })
+            .into(),
             missing: missing.into(),
             remarks,
         }

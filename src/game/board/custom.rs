@@ -6,11 +6,11 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::{Splits, named_rules, side_by_side, write_sum};
+use super::{Splits, side_by_side, write_sum};
 use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::game::play::Playable;
-use crate::game::{Flow, Play, Ruleset, Sum, Visit, lone_part, proceed};
+use crate::game::{Flow, Play, Ruleset, Sum, Visit, lone_part, named_rules, proceed};
 use crate::int::Int;
 
 /// An impartial game of your own. [`Game::custom`](crate::Game::custom) gives it sums, misère play,
@@ -92,7 +92,11 @@ impl<G: Impartial> Ruleset for Custom<G> {
 
     fn moves(&self, part: &G::Part, meter: &mut Meter, visit: Visit<G::Part>) -> Result<Flow> {
         let size = self.game.size(part);
-        for left in self.game.moves(part) {
+        for (count, left) in self.game.moves(part).enumerate() {
+            // Counted work says nothing of how long the user's code takes.
+            if count % 8 == 0 {
+                meter.budget().check()?;
+            }
             meter.tick(4 + left.len() as u64 + self.game.heap_bytes(part) as u64 / 16)?;
             let is_less = |left: &G::Part| self.game.size(left).is_some_and(|left| Some(left) < size);
             if let Some(larger) = left.iter().find(|left| size.is_some() && !is_less(left)) {
