@@ -130,6 +130,7 @@ PAST: dict[str, Command] = {
     "bits of a prime": ["solve", "n -> 0 if n is prime", "2^4253-1"],
     "cells": ["solve", "cram", "2048x2049"],
     "boards": ["solve", "cram", many("1x1", 524_289)],
+    "games in a survey": ["survey", "0.???????", "--out", File(str, "", ".jsonl")],
     "edges": ["solve", "node-kayles", File(lambda: "graph {{ {{ {0} }} -- {{ {0} }} }}".format(joined("#", 4097)))],
     "nesting of DOT": ["solve", "node-kayles", "graph " + "{" * 66 + "}" * 66],
 }
@@ -199,7 +200,8 @@ GROWTH: dict[str, tuple[int, Callable[[int], Command]]] = {
     "edges of a bush": (50_000, lambda n: ["solve", "hackenbush", many("$ #", n, "\n")]),
     "edges in DOT": (20_000, lambda n: ["solve", "token:v0", many("v$ -> v#", n, ";", "digraph {", "}")]),
     "rows of a table": (10**6, lambda n: ["table", "take 1, 3 or 4", "--to", str(n), "--format", "csv"]),
-    "a searched chain": (100_000, lambda n: ["solve", "n -> n+1; stop if n = " + str(n), "0"]),
+    "a race upwards": (100_000, lambda n: ["solve", f"n -> n+1; stop if n = {n}", "0"]),
+    "a searched chain": (100_000, lambda n: ["solve", f"n -> n+10^9; stop if n = {n}*10^9", "0"]),
 }
 
 # For each engine, a question that it cannot finish.
@@ -208,12 +210,17 @@ IMPOSSIBLE: dict[str, Command] = {
     "theorem (long numbers)": ["solve", "nim", joined("3^209000+#", 19), "--moves", "1000"],
     "lattice outcomes": ["count", "wythoff", "--misere", "--to", "38000", "--where", "a*a < b*b*b", "--sum", "a*b"],
     "lattice values": ["table", "wythoff", "--to", "9000", "--summary"],
+    "listing steps": ["count", "n -> n-k for k in 1..10^7 if k % 1000 > 0", "--to", "2*10^6", "--where", "n*n > 5"],
     "sweep": ["table", "(a, b) -> (a-k, b xor k) | (a, b-k) if k*k != a", "--to", "5000", "--summary"],
     "search for values": ["solve", "n -> [k, n-k*k] if k*k*k < n", "10^15", "--value"],
     "search upwards": ["solve", "n -> n+1 | n+2", "5"],
     "search with cycles": ["solve", "(a, b) -> (a+1, b) | (a-1, b+1) | (a, b-1)", "5 5"],
     "search on long numbers": ["solve", "n -> n+1 | n + gcd(n, 3^200000)", "7^110000"],
     "search on a long list": ["solve", "{a, b, ...} -> {a-1, b-2, ...}", many("#", 200_000)],
+    "search on lists that grow": ["solve", "{a, ...} -> {a-1, a-1, ...}", "40"],
+    "a move that leaves many parts": ["solve", "n -> [x for x in 1..n-1]", "10^9"],
+    "a long row": ["solve", "nimble", "2000000 of 5"],
+    "a conjecture on many piles": ["prove", "take a square", "--piles", "18"],
     "reading many piles": ["solve", "subtract-a-square", many("99999999", 5_000_000)],
     "reading many boards": ["solve", "cram", many("1x1", 500_000, after=" 9x9")],
     "reading DOT": ["solve", "node-kayles", many("v$ -- v#", 1_500_000, ";", "graph {", "}")],

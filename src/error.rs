@@ -143,16 +143,16 @@ impl Error {
 
     /// Names the file that the rules came from, for an error that points into them.
     #[must_use]
-    pub fn in_file(mut self, name: &str) -> Error {
-        if let Some(excerpt) = self.0.excerpt.as_mut().filter(|excerpt| excerpt.origin == "the rules") {
+    pub fn in_file(self, name: &str) -> Error {
+        self.renamed("the rules", name)
+    }
+
+    /// Gives another name to the text that the fault lies in, if it has this one.
+    pub(crate) fn renamed(mut self, origin: &str, name: &str) -> Error {
+        if let Some(excerpt) = self.0.excerpt.as_mut().filter(|excerpt| excerpt.origin == origin) {
             excerpt.origin = name.to_owned();
         }
         self
-    }
-
-    /// The bytes of the rules or position that are at fault.
-    pub fn span(&self) -> Option<Range<usize>> {
-        self.0.span.clone()
     }
 
     /// The bytes of `text` that are at fault, if the fault lies in this text: rules, a position or a

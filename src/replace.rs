@@ -33,6 +33,14 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&File) -> io::Result<
     draft.persist(path).map_err(|failed| failed.error)
 }
 
+/// Why [`replace_file`] failed, without the name of the draft.
+pub(crate) fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".into(),
+        kind => kind.to_string(),
+    }
+}
+
 /// Where a path leads. Unlike `canonicalize`, it follows a link to a file that is not there yet.
 fn through_links(path: &Path) -> PathBuf {
     let next = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));

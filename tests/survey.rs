@@ -249,3 +249,33 @@ fn a_game_stays_in_its_shard_from_version_to_version() {
     let survey = Survey::open(&["0.??"], &SurveyOptions::default().shard(1, 8), &Budget::new()).unwrap();
     assert_eq!(survey.missing().join(" "), "0.00 0.17 0.26 0.34 0.43 0.51 0.60 0.76");
 }
+
+#[test]
+fn a_parameter_named_format_is_not_the_start_of_a_line() {
+    let family = ["let format = 1; take 1 to format", "--set", "format=1..3"];
+    assert_eq!(surveyed(&family).survey(&family)["computed"], "0");
+}
+
+#[test]
+fn unfinished_text_of_another_kind_is_not_taken_for_half_a_line() {
+    let text = surveyed(&FAMILY).text() + "\"my notes on this run";
+    let file = File::holding(&text);
+    assert_eq!((file.try_survey(&FAMILY).code, file.text()), (2, text));
+}
+
+#[test]
+fn a_law_that_had_no_time_for_its_formula_is_done_again() {
+    let mut line = surveyed(&["wythoff", "--prove"]).lines().remove(0);
+    (line["formula"], line["limit"], line["allowed"]) = (Value::Null, "time".into(), "30".into());
+    let file = File::holding(line.to_string());
+    let same = file.survey(&["wythoff", "--prove", "--time-limit", "30"]);
+    assert_eq!([&same["computed"], &same["proved"], &same["out_of_budget"]], ["0", "1", "0"]);
+    assert_eq!(file.survey(&["wythoff", "--prove"])["computed"], "1");
+}
+
+#[test]
+fn a_window_that_ran_out_of_memory_is_done_again() {
+    let (game, file) = ("n -> n-1 if n % 3 = 0; n -> n-2; n -> n-5 if n % 7 = 1", File::new());
+    assert_eq!(file.survey(&[game, "--memory-limit", "1K"])["out_of_budget"], "1");
+    assert_eq!(file.survey(&[game])["proved"], "1");
+}

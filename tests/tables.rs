@@ -167,7 +167,10 @@ fn divisors(n: i64) -> impl Iterator<Item = i64> {
 #[test]
 fn irregular_rules_agree_with_a_plain_loop_on_any_number_of_threads() {
     type Irregular = (&'static str, i64, fn(Point) -> Vec<Vec<Point>>);
-    let games: [Irregular; 16] = [
+    let games: [Irregular; 17] = [
+        ("take a prime", 3000, |[n, ..]| {
+            piles((2..=n).filter(|p| (2..=p.isqrt()).all(|d| p % d != 0)).map(|p| n - p))
+        }),
         ("n -> [2k, n-2k-3] | [k+1, n-k-2] if k > n//5", 700, |[n, ..]| {
             let splits = (n / 5 + 1..=n).flat_map(|k| [[2 * k, n - 2 * k - 3], [k + 1, n - k - 2]]);
             splits.map(|[a, b]| vec![[a, 0, 0], [b, 0, 0]]).collect()

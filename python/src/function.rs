@@ -209,14 +209,15 @@ pub fn solve_function<'py>(
         labels: RefCell::default(),
     });
     let start = call.written(position)?;
-    let options = solve_options(asked, tried.map(|to| call.written(to)).transpose()?)?;
+    let tried = tried.map(|to| call.written(to)).transpose()?;
+    let options = solve_options(asked, tried.clone())?;
     let budget = limits.budget().clone().memory_limit(limits.memory - call.room.get()).threads(1);
     CALLS.with_borrow_mut(|calls| calls.push(call.clone()));
     let answer = Game::custom(Function(name), &Settings::default().misere(misere))
         .and_then(|game| game.solve_with(start, &options, &budget));
     CALLS.with_borrow_mut(Vec::pop);
     // The library shows a refused move as it was handed over, which is by numbers that the user never saw.
-    let answer = answer.map_err(|error| match error.span() {
+    let answer = answer.map_err(|error| match tried.and_then(|to| error.span_in(to.as_str())) {
         Some(_) => nimwit::Error::bad_input(format!("`try_move`: {}", error.message())),
         None => error,
     });

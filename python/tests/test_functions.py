@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -119,3 +120,16 @@ def test_limits_hold_where_there_is_no_end() -> None:
     with pytest.raises(nimwit.OutOfReach) as caught:
         nimwit.solve(lambda pile: itertools.repeat(0) if pile else [], 1, value=True, time_limit=0.1)
     assert caught.value.limit == "time"
+
+
+def test_a_slow_function_is_not_called_again_after_the_time_limit() -> None:
+    calls = []
+
+    def slow(pile: int) -> list[int]:
+        calls.append(pile)
+        time.sleep(0.05)
+        return [pile - 1]
+
+    with pytest.raises(nimwit.OutOfReach):
+        nimwit.solve(slow, 1000, time_limit=0.1)
+    assert len(calls) <= 4

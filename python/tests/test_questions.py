@@ -183,3 +183,21 @@ def test_the_command_has_its_exit_codes_and_stops_on_ctrl_c() -> None:
         child.send_signal(signal.SIGINT)
         child.stdout.read()
     assert child.returncode == 130
+
+
+def test_a_graph_is_its_edges_and_lone_vertices() -> None:
+    assert nimwit.solve("node-kayles", [(0, 1), 2, 3]).position == nimwit.solve("node-kayles", "0-1 2 3").position
+    for other in [[(0, 1, 7), (1, 2, 9)], [(0, -1)], [0, 1], 5, {0: [1]}]:
+        with pytest.raises(nimwit.BadInput):
+            nimwit.solve("node-kayles", other)
+
+
+def test_a_set_is_no_position() -> None:
+    for position in [{20, 3}, [{20, 3}, (1, 2)]]:
+        with pytest.raises(TypeError, match="tuple"):
+            nimwit.solve("fibonacci-nim", position)
+
+
+def test_a_refuted_claim_comes_with_its_line_of_play() -> None:
+    finding = nimwit.prove("take 1 or 2", claim="n % 2 = 0")
+    assert (finding.counterexample, finding.smallest, finding.line) == ((2,), True, [(0,)])

@@ -50,6 +50,8 @@ pub(crate) enum PeriodProof {
     TakeAndBreak { taken: usize, parts: usize },
     /// Every amount above this one may be taken.
     AllBut { forbidden: usize },
+    /// Take `least` to `most`, whose values a theorem gives.
+    Bachet,
     /// The rules repeat, and the values obey them inside one window.
     Window,
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::replace::replace_file;
-use crate::{Error, Result};
+use crate::replace::{cause, replace_file};
+use crate::{Error, ErrorKind, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -42,10 +42,20 @@ pub fn position(arguments: &[String]) -> Result<String> {
     Ok(texts.join(if texts.iter().any(|text| text.contains('#')) { "\n\n" } else { " " }))
 }
 
+/// For a position that cannot be read, since it is the name of a file.
+pub fn hinting_at(error: Error, arguments: &[String]) -> Error {
+    let is_meant =
+        |argument: &&String| argument.contains(char::is_alphabetic) && Path::new(argument).is_file();
+    match arguments.iter().find(is_meant).filter(|_| error.kind() == ErrorKind::BadInput) {
+        Some(path) => error.with_help(format!("to read the position from that file, write @{path}")),
+        None => error,
+    }
+}
+
 /// Replaces a file in one step, so that a failure leaves what was there.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_file(path, |mut file| file.write_all(bytes)).map(drop).map_err(|error| {
-        Error::bad_input(format!("cannot write `{}`: {}", path.display(), error.kind()))
+        Error::bad_input(format!("cannot write `{}`: {}", path.display(), cause(&error)))
             .with_help("check that it may be written, and that its folder exists and has room")
     })
 }

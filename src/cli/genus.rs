@@ -22,7 +22,9 @@ pub struct Genus {
 impl Genus {
     pub fn run(self) -> Outcome {
         let (game, position) = (self.game.game()?, files::position(&self.position)?);
-        let genus = game.genus(position, &self.limits.budget())?;
+        let genus = game
+            .genus(position, &self.limits.budget())
+            .map_err(|error| files::hinting_at(error, &self.position))?;
         genus.notes.iter().for_each(|note| warn(format_args!("note: {note}")));
         print(&genus, self.limits.json)
     }

@@ -4,7 +4,7 @@ use crate::Error;
 use clap::{ArgGroup, Args};
 
 use super::limits::Limits;
-use super::shared::Changes;
+use super::shared::{Changes, count};
 use super::{Outcome, print_text};
 
 /// Answer a contest problem's input, from standard input
@@ -15,11 +15,14 @@ use super::{Outcome, print_text};
 )]
 pub struct Judge {
     /// A problem from --list
-    #[arg(conflicts_with_all = ["misere", "set"])]
+    #[arg(conflicts_with_all = ["misere", "set", "piles"])]
     problem: Option<String>,
     /// Any game. The input is the number of cases, and for each a tuple, or n and n piles
     #[arg(long)]
     game: Option<String>,
+    /// With --game: every case is K piles, with no count in front
+    #[arg(long, value_name = "K", value_parser = count)]
+    piles: Option<usize>,
     /// What to print when the first player wins, and loses
     #[arg(long, value_name = "WIN,LOSE")]
     words: Option<String>,
@@ -42,6 +45,7 @@ impl Judge {
             }
             _ => return print_text(&crate::Judge::problems().iter().map(describe).collect::<String>()),
         };
+        judge = self.piles.into_iter().fold(judge, crate::Judge::piles);
         if let Some(words) = &self.words {
             match words.split(',').map(str::trim).collect::<Vec<_>>()[..] {
                 [win, lose] if !win.is_empty() && !lose.is_empty() => judge = judge.words(win, lose),

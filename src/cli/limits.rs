@@ -24,7 +24,7 @@ pub struct Limits {
     /// How many threads may work at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = count)]
     threads: Option<usize>,
-    /// Give up after so long; 0 for no limit
+    /// Give up after so long, as in 10 or 5min; 0 for no limit
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60")]
     time_limit: Duration,
     /// Give up sooner than use more, as in 500M or 4G [default: 4G, or half the machine's]
@@ -33,14 +33,23 @@ pub struct Limits {
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
-    let text = text.trim().trim_end_matches('s');
-    let seconds = text
-        .parse::<f64>()
-        .or_else(|_| number(text).map(|whole| whole.to_u64().map_or(f64::MAX, |whole| whole as f64)))?;
+    const HELP: &str = "write a number of seconds, as in 10 or 0.5, or give a unit, as in 500ms, 5min or 2h";
+    let text = text.trim().to_lowercase();
+    let amount = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[amount.len()..] {
+        "ms" => 0.001,
+        "" | "s" | "sec" | "second" | "seconds" => 1.0,
+        "m" | "min" | "minute" | "minutes" => 60.0,
+        "h" | "hour" | "hours" => 3600.0,
+        "d" | "day" | "days" => 86_400.0,
+        _ => return Err(HELP.into()),
+    };
+    let whole = || Some(number(amount).ok()?.to_u64().map_or(f64::MAX, |whole| whole as f64));
+    let seconds = amount.trim().parse::<f64>().ok().or_else(whole).ok_or(HELP)? * unit;
     match seconds {
         0.0 => Ok(Duration::MAX),
         0.0.. => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
-        _ => Err("write a number of seconds, as in 10 or 0.5".into()),
+        _ => Err(HELP.into()),
     }
 }
 

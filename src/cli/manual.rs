@@ -1,4 +1,4 @@
-//! `nimwit completions` and `nimwit man`, both made from the definitions of the arguments.
+//! `nimwit rules`, and `nimwit completions` and `nimwit man`, which are made from the definitions of the arguments.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,17 @@ use crate::Error;
 use clap::{Args, CommandFactory};
 
 use super::{Arguments, Exit, Outcome, files, print_text};
+
+/// Print the reference of the rule language
+#[derive(Args)]
+#[command(after_help = "Example:\n  nimwit rules | less")]
+pub struct Rules;
+
+impl Rules {
+    pub fn run(self) -> Outcome {
+        print_text(include_str!("../../docs/rules.md"))
+    }
+}
 
 /// Print the script that completes commands and flags in a shell
 #[derive(Args)]
@@ -46,6 +57,7 @@ impl Man {
             let Some(folder) = &self.out else { return print_text(&String::from_utf8_lossy(&text)) };
             std::fs::create_dir_all(folder).map_err(|error| {
                 Error::bad_input(format!("cannot make the folder `{}`: {error}", folder.display()))
+                    .with_help("name a folder that may be written")
             })?;
             files::write(&folder.join(page.get_filename()), &text)?;
         }

@@ -49,6 +49,7 @@ enum Command {
     Survey(survey::Survey),
     Judge(judge::Judge),
     Games(games::Games),
+    Rules(manual::Rules),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -99,6 +100,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Survey(command) => command.run(),
         Command::Judge(command) => command.run(),
         Command::Games(command) => command.run(),
+        Command::Rules(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     };

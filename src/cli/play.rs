@@ -71,7 +71,9 @@ enum Action {
 impl Play {
     pub fn run(self) -> Outcome {
         let (game, position) = (self.game.game()?, files::position(&self.position)?);
-        let mut turn = game.turn(position, &self.limits.budget())?;
+        let mut turn = game
+            .turn(position, &self.limits.budget())
+            .map_err(|error| files::hinting_at(error, &self.position))?;
         turn.notes.iter().for_each(|note| warn(format_args!("note: {note}")));
         let editor = io::stdin().is_terminal().then(DefaultEditor::new).and_then(Result::ok);
         let input = editor.map_or(Input::Pipe(VecDeque::new()), |editor| Input::Terminal(Box::new(editor)));

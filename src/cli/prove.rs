@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use crate::{Drawing, Error, ProveOptions, Status};
 use clap::Args;
+use itertools::Itertools;
 
 use super::limits::Limits;
-use super::shared::{GameArgument, count};
-use super::{Exit, Outcome, files, print, warn};
+use super::shared::{GameArgument, count, rules_file};
+use super::{Exit, Outcome, files, print, print_text, warn};
 
 /// Find the law of the losing positions and prove it, or test a claim
 #[derive(Args)]
@@ -26,7 +27,7 @@ pub struct Prove {
     /// Find the law of the nim-values
     #[arg(long)]
     values: bool,
-    /// Save the proof, for `nimwit check`
+    /// Save the proof, for `nimwit check`; - for standard output
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     /// Draw the law's automaton, as .svg or .dot
@@ -55,6 +56,16 @@ impl Prove {
                     .into());
             }
         };
+        let paths = [&self.certificate, &self.draw, &self.mona].into_iter().flatten().collect_vec();
+        let is_rules = |path: &&PathBuf| rules_file(&path.to_string_lossy()).is_some();
+        if let Some(path) = paths.iter().duplicates().next().copied().or(paths.iter().copied().find(is_rules))
+        {
+            let message = format!("writing `{}` would replace rules, or another result", path.display());
+            return Err(Error::bad_input(message)
+                .with_help("give each result a name of its own, such as proof.json")
+                .into());
+        }
+        let is_piped = paths.iter().any(|path| path.as_os_str() == "-");
         let mut options =
             ProveOptions::default().values(self.values).explain(self.explain || !self.limits.json);
         options = options.drawing(self.draw.is_some()).mona(self.mona.is_some());
@@ -62,7 +73,13 @@ impl Prove {
         options = self.claim.into_iter().fold(options, ProveOptions::claim);
         let finding = self.game.game()?.prove(&options, &self.limits.budget())?;
         // The finding is shown first, so that a file that cannot be written does not lose it.
-        let printed = print(&finding, self.limits.json);
+        let printed = match is_piped {
+            true => {
+                warn(&finding);
+                Ok(Exit::Answered)
+            }
+            false => print(&finding, self.limits.json),
+        };
         let wanted = [
             self.certificate
                 .map(|path| (path, finding.certificate.as_ref().map(|certificate| certificate.to_json()))),
@@ -72,6 +89,7 @@ impl Prove {
         let mut is_complete = true;
         for (path, text) in wanted.into_iter().flatten() {
             match &text {
+                Some(text) if path.as_os_str() == "-" => drop(print_text(text)?),
                 Some(text) => files::write(&path, text.as_bytes())?,
                 None => warn(format_args!("note: `{}` was not written", path.display())),
             }

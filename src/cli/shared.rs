@@ -34,6 +34,17 @@ pub fn rules_file(game: &str) -> Option<&str> {
     Some(game.trim()).filter(|path| path.to_lowercase().ends_with(".game") && !path.contains(['\n', '#']))
 }
 
+/// For an argument that is no game, since it is a file or just the first word of one.
+fn misplaced(error: Error, game: &str) -> Error {
+    if std::path::Path::new(game).is_file() {
+        error.with_help("this is a file; to read rules from it, end its name in .game")
+    } else if ["take", "remove", "split", "let"].contains(&game.trim_start_matches(['“', '\'', '‘'])) {
+        error.with_help("put straight double quotes round the rules, as in \"take 1 to 3\"")
+    } else {
+        error
+    }
+}
+
 impl Changes {
     pub fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::default().misere(self.misere);
@@ -58,7 +69,7 @@ impl Changes {
             Some(path) => {
                 Game::with_settings(&files::read(path)?, &settings).map_err(|error| error.in_file(path))?
             }
-            None => Game::with_settings(game, &settings)?,
+            None => Game::with_settings(game, &settings).map_err(|error| misplaced(error, game))?,
         };
         game.notes().iter().for_each(|note| warn(format_args!("note: {note}")));
         Ok(game)

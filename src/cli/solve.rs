@@ -1,6 +1,6 @@
 //! `nimwit solve`
 
-use crate::SolveOptions;
+use crate::{ErrorKind, SolveOptions};
 use clap::{Args, ValueEnum};
 
 use super::limits::Limits;
@@ -19,8 +19,8 @@ pub struct Solve {
     /// List at most so many winning moves
     #[arg(long, value_name = "N", value_parser = count, default_value = "20")]
     moves: usize,
-    /// Ask whether moving to this position wins
-    #[arg(long = "try", value_name = "POSITION", allow_negative_numbers = true)]
+    /// Ask whether a move wins: the position after it, as in "3 4 7", or "take 2 from pile 3"
+    #[arg(long = "try", value_name = "MOVE", allow_negative_numbers = true)]
     tried: Option<String>,
     /// Insist on the nim-value
     #[arg(long)]
@@ -53,7 +53,15 @@ impl Solve {
                 Basis::Search => crate::Basis::Search,
             });
         }
-        let answer = game.solve_with(position, &options, &self.limits.budget())?;
+        // The shell hands `--try 4 6` over as a 4 to try, and a 6 for the position.
+        let may_be_split =
+            self.position.len() > 1 && self.tried.is_some_and(|tried| tried.parse::<u64>().is_ok());
+        let answer = game.solve_with(position, &options, &self.limits.budget()).map_err(|error| {
+            match may_be_split && error.kind() == ErrorKind::BadInput {
+                true => error.with_help("put quotes round the position after --try, as in --try \"3 4 7\""),
+                false => files::hinting_at(error, &self.position),
+            }
+        })?;
         answer.notes.iter().for_each(|note| warn(format_args!("note: {note}")));
         print(&answer, self.limits.json)
     }

@@ -94,7 +94,9 @@ impl CatalogueEntry {
             let file = include_str!("../../games/take-and-break.txt");
             return Ok(CatalogueEntry { rules: Some(rules?), ..CatalogueEntry::read(name.trim(), file) });
         }
-        let named = Named::find(name).ok_or_else(|| unknown(name))?;
+        let named = Named::find(name).ok_or_else(|| {
+            unknown(name, "`nimwit games` lists the names, and a code such as 0.77 is one too")
+        })?;
         let mut entry = CatalogueEntry::read(named.name, named.file);
         if !named.is_on_board()
             && let (Some(_), NumberGame::Typed(rules, _)) =
@@ -216,12 +218,13 @@ fn moore(most: &Int) -> Result<String> {
     Ok((1..=most).map(statement).join("\n"))
 }
 
-fn unknown(text: &str) -> Error {
+/// `help` is for a text that is like no name.
+fn unknown(text: &str, help: &str) -> Error {
     let name = folded(text.split(':').next().unwrap_or(text));
     let begun = FILES.iter().map(|(name, _)| *name).find(|known| name.len() > 3 && known.contains(&name));
     let help = match near_name(&name, FILES.iter().map(|(name, _)| *name)).or(begun) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => "`nimwit games` lists the names; or type rules, such as `take any` or `n -> n-k for k in {1, 3, 4}`".into(),
+        None => help.into(),
     };
     Error::bad_input("there is no game with this name")
         .at(&(0..text.len()))
@@ -242,10 +245,13 @@ pub(crate) fn resolve(text: &str, settings: &Settings) -> Result<(Option<String>
     let name = trimmed.split(':').next().unwrap_or(trimmed);
     let is_words = name.len() < 40
         && name.chars().all(|c| c.is_alphabetic() || is_combining_mark(c) || " -_'’".contains(c));
-    let is_phrase =
-        ["take", "split", "last", "stop", "within"].contains(&folded(name).split('-').next().unwrap_or(""));
+    let is_phrase = ["take", "remove", "split", "last", "stop", "within"]
+        .contains(&folded(name).split('-').next().unwrap_or(""));
     if is_words && !is_phrase && !name.is_empty() {
-        return Err(unknown(trimmed));
+        return Err(unknown(
+            trimmed,
+            "`nimwit games` lists the names; or type rules, such as `take any` or `n -> n-k for k in {1, 3, 4}`",
+        ));
     }
     Ok((None, NumberGame::new(Rules::parse(text, settings)?)))
 }

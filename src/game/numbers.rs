@@ -10,6 +10,7 @@ use crate::int::Int;
 use crate::rules::{
     Allowance, Ending, Entry, Generator, Item, MAX_LIST, Numbers, Rules, Shape, expand, read_items,
 };
+use crate::wording::and;
 
 pub(crate) enum NumberGame {
     Typed(Box<Rules>, Generator),
@@ -106,6 +107,7 @@ impl NumberGame {
         let tuple = |items: &[Item], span: &Span, count: usize| match list(items, span)? {
             numbers if numbers.len() == count => Ok(numbers),
             numbers => {
+                let names = self.typed().map_or_else(String::new, |rules| and(&rules.names));
                 let example = format!("({})", (1..=count).join(", "));
                 Err(Error::bad_input(format!(
                     "this game is played on {count} numbers, and this has {}",
@@ -113,7 +115,7 @@ impl NumberGame {
                 ))
                 .at(span)
                 .with_help(format!(
-                    "write {example}; for several games side by side write {example} {example}"
+                    "give {names}, as in {example}; for several games side by side write {example} {example}"
                 )))
             }
         };
@@ -226,7 +228,8 @@ impl Ruleset for NumberGame {
     }
 
     fn heap_bytes(&self, part: &Numbers) -> usize {
-        let spilled = if part.spilled() { 16 + part.capacity() * size_of::<Int>() } else { 0 };
+        // Lists of changing length leave gaps in the heap, of up to half their size.
+        let spilled = if part.spilled() { 16 + part.capacity() * size_of::<Int>() * 3 / 2 } else { 0 };
         spilled + part.iter().map(Int::heap_bytes).sum::<usize>()
     }
 

@@ -102,12 +102,34 @@ impl Game {
         options: &SolveOptions,
         budget: &Budget,
     ) -> Result<Answer> {
-        let (position, meter) = (position.into(), &mut budget.meter());
+        let position = position.into();
+        let answer = self.answer(&position, options, budget);
+        // Bare numbers are always a position here, so that an illegal one is never heard as some other move.
+        let is_said = |tried: &&Position| {
+            let mut words = tried.as_str().split_whitespace();
+            let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+            words.next().is_some_and(is_word) && words.next().is_some()
+        };
+        match (&answer, options.tried.as_ref().filter(is_said)) {
+            (Err(error), Some(said)) if error.span_in(said.as_str()).is_some() => {
+                let played = self.read_move(&position, said.as_str(), budget)?;
+                self.answer(&position, &options.clone().try_move(played.to), budget)
+            }
+            _ => answer,
+        }
+    }
+
+    fn answer(&self, position: &Position, options: &SolveOptions, budget: &Budget) -> Result<Answer> {
+        /// A long list is copied about so often, for its moves and its explanation.
+        const COPIES: usize = 12;
+        let (meter, mut copies) = (&mut budget.meter(), budget.reserve(0)?);
         let mut answer = match &self.kind {
-            Kind::Numbers(game) => solve::answer(&**game, &position, options, meter, |sum, meter| {
+            Kind::Numbers(game) => solve::answer(&**game, position, options, meter, |sum, meter| {
+                copies
+                    .cover(COPIES * sum.iter().map(|(part, _)| size_of_val(&part[..])).max().unwrap_or(0))?;
                 choose::for_one(game, sum, options, meter)
             }),
-            Kind::Board(game) => game.answer(&position, options, meter),
+            Kind::Board(game) => game.answer(position, options, meter),
         }?;
         answer.facts.name.clone_from(&self.name);
         Ok(answer)

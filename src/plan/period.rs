@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::Game;
-use super::choose::declining;
 use super::octal::{listed, no_checkpoint};
 use crate::answer::{Period, PeriodOutcome, PeriodProof, Periodicity};
 use crate::budget::{Budget, Meter};
 use crate::engine::octal::{AllBut, Recognised, Table};
 use crate::engine::proof::{Law, Proof};
 use crate::engine::table::Content;
-use crate::error::{Error, ErrorKind, Result};
+use crate::engine::theorem::Bachet;
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Play, Ruleset};
 use crate::int::Int;
 use crate::rules::{Cond, Rules, Shape};
@@ -76,6 +76,10 @@ impl Game {
 fn find(rules: &Rules, options: &PeriodOptions, meter: &mut Meter) -> Result<Found> {
     let checkpoint = options.checkpoint.as_deref();
     let last = options.to.as_ref().and_then(Int::to_usize).unwrap_or(usize::MAX);
+    if let Some(bachet) = Bachet::of(rules).filter(|_| checkpoint.is_none()) {
+        let law = Period { preperiod: Int::ZERO, period: bachet.period(), saltus: Int::ZERO };
+        return Ok(proved(law, 0, PeriodProof::Bachet, |pile| bachet.nim_value(pile)));
+    }
     let Some(recognised) = Recognised::new(rules) else { return by_window(rules, checkpoint, last, meter) };
     if checkpoint.is_none()
         && let Some(forbidden) = recognised.all_but(meter)?
@@ -140,7 +144,13 @@ fn by_window(rules: &Rules, checkpoint: Option<&Path>, last: usize, meter: &mut 
     if checkpoint.is_some() {
         return Err(no_checkpoint());
     }
-    let law = declining(meter.capped(WORK, |meter| Law::find(rules, Content::Values, meter)))?;
+    let mut reached = None;
+    let law = match meter.capped(WORK, |meter| Law::find_noting(rules, Content::Values, &mut reached, meter))
+    {
+        Err(error) if error.kind() == ErrorKind::OutOfReach(Limit::Method) => None,
+        Err(error) => return Ok((None, reached.unwrap_or(0), stopped(error)?)),
+        Ok(law) => law,
+    };
     let Some(Proof::Period(pattern, _)) = law.map(|law| law.proof).filter(|_| rules.within == Cond::TRUE)
     else {
         return Ok((None, 0, PeriodOutcome::NoTheorem));

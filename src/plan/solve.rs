@@ -32,7 +32,7 @@ const ADORNMENT: u64 = 300_000;
 #[derive(Clone, Debug)]
 pub struct SolveOptions {
     moves: usize,
-    tried: Option<Position>,
+    pub(super) tried: Option<Position>,
     pub(super) value: bool,
     pub(super) basis: Option<Basis>,
 }
@@ -50,7 +50,7 @@ impl SolveOptions {
         SolveOptions { moves: most.max(1), ..self }
     }
 
-    /// Asks whether moving to this position wins.
+    /// Asks whether a move wins. Give the position after it, or say it as [`Game::read_move`](crate::Game::read_move) hears it.
     #[must_use]
     pub fn try_move(self, to: impl Into<Position>) -> SolveOptions {
         SolveOptions { tried: Some(to.into()), ..self }

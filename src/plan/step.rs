@@ -61,7 +61,9 @@ pub(super) fn legal_step<R: Ruleset>(
     notes: &mut Vec<String>,
     meter: &mut Meter,
 ) -> Result<Step<R::Part>> {
-    let goal = game.read(to.as_str(), notes, meter)?;
+    let goal = game
+        .read(to.as_str(), notes, meter)
+        .map_err(|error| error.renamed("the position", "the move to try"))?;
     let change = census(game, signed(&goal, 1).chain(signed(position, -1)));
     let gone = change.iter().find(|(_, copies)| copies.is_negative()).map(|(part, _)| part);
     let first_difference = position.iter().zip(&goal).take_while(|(old, new)| old == new).count();

@@ -39,7 +39,7 @@ impl fmt::Display for Periodicity {
                 error.help().map_or(String::new(), |help| format!("; {help}"))
             )),
             PeriodOutcome::NoTheorem => page.say(
-                "No periodicity theorem here covers these rules, so no table would prove a period, however long. `nimwit prove --values` looks for other laws.",
+                "No periodicity theorem here reaches these rules, so a longer table would not prove a period. `nimwit prove --values` looks for other laws.",
             ),
         }
         page.lines([format!("rules   {}", short(&self.rules))]);
@@ -57,6 +57,7 @@ fn why(proof: PeriodProof, last: &Int) -> String {
         PeriodProof::AllBut { forbidden } => format!(
             "Every amount above {forbidden} may be taken, so the values to come depend only on the highest and the latest values so far. By pile {last} those have come round again, all raised alike, and so will all that follow."
         ),
+        PeriodProof::Bachet => "The period is the least and the most that may be taken, added up. A pile's value is its remainder by that, divided by the least and rounded down: its moves reach every lower value, and not that one (Bachet's game).".into(),
         PeriodProof::Window => format!(
             "The rules themselves repeat, so around any large pile they and this pattern look as they do around some pile up to {last}. The pattern obeys the rules at all of those."
         ),

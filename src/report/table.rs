@@ -129,7 +129,9 @@ impl Table {
                 numbers(line, &mut row.numbers.iter().map(|number| number as _))?;
                 if !self.only_losing {
                     padded(line, &row.winner.letter(), 9)?;
-                    row.nim_value.iter().try_for_each(|value| padded(line, value, 11))?;
+                    row.nim_value
+                        .iter()
+                        .try_for_each(|value| write!(line, " ").and_then(|()| padded(line, value, 10)))?;
                     row.genus.iter().try_for_each(|genus| write!(line, "  {genus}"))?;
                 }
                 writeln!(line)

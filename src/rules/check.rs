@@ -6,11 +6,13 @@ use super::allowance::{Allowance, COMPILED_TERM};
 use super::bounds::Loops;
 use super::check_move::{self, Pattern, PatternKind};
 use super::lex;
-use super::model::{Binary, Cond, Ending, Expr, Parameter, Rules, Shape};
+use super::model::{Cond, Ending, Expr, Parameter, Rules, Shape};
 use super::numbers::read_list;
-use super::parse::{Form, Node, Parser};
+use super::parse::Parser;
 use super::scope::Scope;
 use super::statement::{self, Body, Statement};
+use super::surprises::{self, is_dashed_range};
+use super::syntax::{Form, Node};
 use crate::error::{Error, Result};
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -202,7 +204,7 @@ fn check(source: &str, settings: &Settings) -> Result<Rules> {
     let kept = statements.iter().filter(|statement| !(turned && matches!(statement.body, Body::Wins(_))));
     let text =
         kept.map(|statement| statement.text.as_str()).chain(turned.then_some("last move loses")).join("; ");
-    let notes = nodes().flat_map(surprises).unique().map(String::from).collect();
+    let notes = surprises::notes(nodes(), &parameters);
     let rules = Rules {
         text,
         source: source.into(),
@@ -225,25 +227,6 @@ fn pay_for_compiling(rules: &Rules, allowance: &Allowance) -> Result<()> {
     let spend = |terms: usize| allowance.spend(terms.saturating_mul(COMPILED_TERM));
     spend(rules.terms())?;
     rules.moves.iter().try_for_each(|kind| spend(Loops::of_move(rules, kind, Vec::new()).derived_terms))
-}
-
-/// Notes on what is legal but probably not meant.
-fn surprises(node: &Node) -> Vec<&'static str> {
-    let has_child = |form: Form| node.children.iter().any(|child| child.form == form);
-    let is_limit = match &node.form {
-        Form::Chain(relations) => relations.iter().any(|relation| relation.starts_with(['<', '>'])),
-        form => *form == Form::Range,
-    };
-    let is_total =
-        matches!(&node.form, Form::Call(name) if ["sum", "count"].contains(&name.to_lowercase().as_str()));
-    let own = if is_total && has_child(Form::Digits) {
-        Some("`digits of n` is a set, so a repeated digit counts once; `digitsum(n)` adds up every digit")
-    } else if is_limit && has_child(Form::Binary(Binary::ExactDiv)) {
-        Some("`/` divides exactly, so a limit such as `n/2` allows nothing where n is odd; `//` rounds down")
-    } else {
-        None
-    };
-    own.into_iter().chain(node.children.iter().flat_map(surprises)).collect()
 }
 
 /// Evaluates the `let` statements in order, and rewrites the text of those that are overridden.
@@ -275,7 +258,9 @@ pub(super) fn parameters(
     let is_unknown = |given: &&String| parameters.iter().all(|(name, _)| name != given.trim());
     if let Some(unknown) = settings.values.iter().map(|(name, _)| name).find(is_unknown) {
         let help = match parameters.is_empty() {
-            true => format!("declare it in the rules, with `let {unknown} = ...`"),
+            true => format!(
+                "declare it in the rules, with `let {unknown} = ...`; a name takes its value after a colon, as in `moore:3`"
+            ),
             false => format!("its parameters are {}", parameters.iter().map(|(name, _)| name).join(", ")),
         };
         return Err(Error::bad_input(format!("the game has no parameter `{unknown}`")).with_help(help));
@@ -298,6 +283,11 @@ fn parameter(scope: &Scope, node: &Node, is_set: bool) -> Result<Parameter> {
 
 pub(super) fn overriding(scope: &Scope, given: &str, is_set: bool) -> Result<(Parameter, String)> {
     let node = whole(given, scope.allowance);
+    if let Some(node) = node.as_ref().ok().filter(|node| is_dashed_range(node)) {
+        return Err(node
+            .fault("this could be a range or a difference")
+            .with_help("write a range as `1..5`, and a negative number as `-4`"));
+    }
     if is_set && !node.as_ref().is_ok_and(|node| scope.is_set(node)) {
         let members = match read_list(given, &Allowance::fixed()) {
             Ok(members) => members.iter().join(", "),

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::model::{Choice, Cond, Expr, Label, Move, Parameter, Piece, Set, Shape};
-use super::parse::{Form, Node};
 use super::scope::Scope;
 use super::statement::{MAX_CHOICES, MoveStatement, too_many_choices};
+use super::syntax::{Form, Node};
 use crate::error::{Error, Result};
 
 const MAX_NAMES: usize = 64;
@@ -169,6 +169,7 @@ fn choices(statement: &MoveStatement, result: &Node, scope: &mut Scope) -> Resul
     if let Some(extra) = choices.get(MAX_CHOICES) {
         return Err(too_many_choices(&extra.label));
     }
+    refuse_other_case(statement, result, &choices)?;
     refuse_unused(statement, result, &choices)?;
     Ok(choices)
 }
@@ -187,6 +188,27 @@ fn unknown_name(label: &Label, scope: &Scope) -> Error {
         .with_help(format!(
             "{product}give it a range with `for {name} in ...`, or a value with `let {name} = ...`"
         ))
+}
+
+/// In `N -> n-1`, the `n` is no choice of the mover's: the pattern's `N` stands nowhere else.
+fn refuse_other_case(statement: &MoveStatement, result: &Node, choices: &[Choice]) -> Result<()> {
+    for name in statement.pattern.free_names().iter().map(|label| &label.name) {
+        let Some(Choice { label, .. }) = choices.iter().find(|own| own.label.name.eq_ignore_ascii_case(name))
+        else {
+            continue;
+        };
+        let mut nodes =
+            itertools::chain!([result], &statement.conditions, statement.ranges.iter().map(|(_, set)| set));
+        let has_range = statement.ranges.iter().any(|(own, _)| own.name == label.name);
+        if !has_range && !nodes.any(|node| node.contains(&Form::Name(name.clone()))) {
+            let message =
+                format!("`{}` is not the pattern's `{name}`: letter case counts in names", label.name);
+            return Err(Error::bad_input(message)
+                .at(&label.span)
+                .with_help(format!("write `{name}` throughout")));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a choice that the result does not use. A lone result may use it through another choice.
@@ -232,7 +254,9 @@ fn part(node: &Node, shape: Shape, scope: &Scope) -> Result<Vec<Expr>> {
     let wanted = if let Shape::Tuple(count) = shape { count } else { 1 };
     if items.len() != wanted {
         let help = match wanted {
-            1 => "to split a pile, use square brackets, as in `[k, n-k]`",
+            1 => {
+                "put `|` between the results of a move, as in `n-1 | n-2`; to split a pile, use square brackets, as in `[k, n-k]`"
+            }
             _ => "give every number of the pattern its new value, in the same order",
         };
         let numbers = |count| if count == 1 { "1 number".into() } else { format!("{count} numbers") };

@@ -185,6 +185,10 @@ impl Generator {
                         if left.len() >= MAX_LIST {
                             return Err(too_many_piles().into());
                         }
+                        if left.len() == left.capacity() && left.spilled() {
+                            // The list lasts only for this move, so it is enough that it would fit.
+                            frame.meter.budget().reserve(2 * size_of_val(&left[..]) as u64)?;
+                        }
                         left.push((part, Int::ONE));
                     }
                 }

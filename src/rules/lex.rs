@@ -1,6 +1,7 @@
 //! Text to tokens, for rules and positions alike. Pasted spellings become the typed ones here.
 
 use super::allowance::{Allowance, too_many_digits};
+use super::hints;
 use crate::error::{Error, Result, Span};
 use crate::int::{Int, MAX_BITS, MAX_DIGITS};
 
@@ -64,6 +65,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("−>", "->"), ("–>", "->"), ("—>", "->"),
     ("<=", "<="), ("≤", "<="), ("⩽", "<="), (">=", ">="), ("≥", ">="), ("⩾", ">="),
     ("!=", "!="), ("<>", "!="), ("≠", "!="), ("==", "="), ("=", "="), ("<", "<"), (">", ">"),
+    ("≡", "≡"), ("≢", "≢"),
     ("&&", "and"), ("∧", "and"), ("||", "or"), ("∨", "or"), ("∈", "in"), ("⊕", "xor"), ("&", "&"), ("|", "|"),
     ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"), ("∗", "*"),
     ("//", "//"), ("/", "/"), ("÷", "/"), ("%", "%"), ("+", "+"),
@@ -119,13 +121,9 @@ pub(super) fn tokens(text: &str, allowance: &Allowance) -> Result<Vec<Token>> {
         } else if let Some((typed, symbol)) = SPELLINGS.iter().find(|(typed, _)| rest.starts_with(typed)) {
             (Lexeme::Symbol(symbol), typed.len())
         } else {
-            let message = format!("the character `{}` has no meaning here", first.escape_debug());
-            let help = match first {
-                '\'' | '’' => "write a long number as 1000000 or 1_000_000, and leave out quotation marks",
-                '\u{1b}' => "it begins a terminal colour code: save the text without colours",
-                '!' => "write `not` for a negation, and `!=` for unequal",
-                _ => "remove it, or put `#` before a comment",
-            };
+            let shown = if first == '\'' { first.to_string() } else { first.escape_debug().to_string() };
+            let message = format!("the character `{shown}` has no meaning here");
+            let help = hints::for_character(first, &text[..at]);
             return Err(Error::bad_input(message).at(&(at..at + first.len_utf8())).with_help(help));
         };
         allowance.spend(2 * size_of::<Token>()).map_err(|error| error.at(&(at..at + length)))?;
@@ -158,7 +156,7 @@ fn numeral(text: &str, at: usize, allowance: &Allowance) -> Result<(Lexeme, usiz
     let (whole, decimals) = (digits(0..whole_end), digits(fraction));
     if decimals.len() == 3 && exponent.is_empty() {
         return Err(fault(format!("`{}` is not a plain whole number", &text[..length])).with_help(format!(
-            "if the point marks thousands, write {whole}{decimals} or {whole}_{decimals}"
+            "if the point marks thousands, write {whole}{decimals} or {whole}_{decimals}; there are no fractions"
         )));
     }
     let decimals = decimals.trim_end_matches('0');

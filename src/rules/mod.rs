@@ -1,8 +1,8 @@
 //! The rule language: from text to checked rules, and evaluating them.
 //!
-//! Reading goes `lex`, `statement` (with `phrase` and `parse`), `check`, and ends in `model`.
+//! Reading goes `lex`, `statement` (with `phrase`, and `parse` for `syntax`), `check`, and ends in `model`.
 //! Evaluating goes `bounds`, `choices`, `generate`. Positions share the lexer, in `numbers`.
-//! `allowance` limits what reading may cost.
+//! `allowance` limits what reading may cost, `hints` words its fixes, and `surprises` its notes.
 
 mod allowance;
 mod arithmetic;
@@ -12,6 +12,7 @@ mod check_move;
 mod choices;
 mod eval;
 mod generate;
+mod hints;
 mod interval;
 mod lex;
 mod linear;
@@ -23,7 +24,9 @@ mod rewrite;
 mod scope;
 mod sequence;
 mod statement;
+mod surprises;
 mod sweep;
+mod syntax;
 
 pub(crate) use allowance::Allowance;
 pub(crate) use arithmetic::word_digits;

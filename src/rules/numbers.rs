@@ -33,7 +33,7 @@ pub(crate) enum Entry {
     Bracket(Vec<Item>),
 }
 
-/// Reads a list, and notes where commas might have been meant to mark thousands.
+/// Reads a list, and notes where commas might have marked thousands, or dashes parted piles.
 pub(crate) fn read_items(text: &str, allowance: &Allowance) -> Result<(Vec<Item>, Vec<String>)> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Error::bad_input(format!("this text is too long: the limit is {MAX_TEXT_BYTES} bytes")));
@@ -56,7 +56,18 @@ pub(crate) fn read_items(text: &str, allowance: &Allowance) -> Result<(Vec<Item>
             groups.concat()
         ))
     });
-    Ok((items, Vec::from_iter(grouped)))
+    let dashed = text.split_whitespace().find(|word| {
+        let parts = || word.split(['-', '–']);
+        parts().count() > 1
+            && parts().all(|part| (1..=20).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_digit()))
+    });
+    let dashed = dashed.map(|word| {
+        format!(
+            "`{}` was read as one number, by subtracting; for several, put spaces between",
+            &word[..word.floor_char_boundary(60)]
+        )
+    });
+    Ok((items, grouped.into_iter().chain(dashed).collect()))
 }
 
 /// Reads the members of a set.
@@ -281,11 +292,17 @@ impl<'a> Reader<'a> {
                 let (what, span) = found.map_or(("the end".into(), end..end), |token| {
                     (format!("`{}`", token.text().escape_debug()), token.span.clone())
                 });
+                let help = match found {
+                    Some(word) if word.is_any(&["misere", "misère"]) => {
+                        "the ending belongs to the game: write --misere, with two plain hyphens"
+                    }
+                    _ => {
+                        "write numbers only, as in `3 4 9`, `10^100+7` or `1000 of 12`; `#` starts a comment"
+                    }
+                };
                 return Err(Error::bad_input(format!("expected a number, but found {what}"))
                     .at(&span)
-                    .with_help(
-                        "write numbers only, as in `3 4 9`, `10^100+7` or `1000 of 12`; `#` starts a comment",
-                    ));
+                    .with_help(help));
             }
         };
         if !self.sees(0, &["^"]) {

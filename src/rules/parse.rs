@@ -1,10 +1,11 @@
-//! Tokens to a syntax tree. Whether a node is a number, a test, a set or a part is decided later.
+//! Tokens to a syntax tree.
 //!
 //! ```text
 //! or      = and {"or" and}
 //! and     = not {"and" not}
 //! not     = "not" not | test
-//! test    = range ( {relation range} | ["not"] "in" range | "divides" range | "is" ["not"] property )
+//! test    = range ( {relation range} | congruence | ["not"] "in" range | "divides" range | "is" ["not"] property )
+//! congruence = ("=" | "!=" | "≡" | "≢") range "(" "mod" range ")" | ("≡" | "≢") range "mod" range
 //! range   = xor [".." [xor]]
 //! xor     = bits {"xor" bits}
 //! bits    = sum {"&" sum}
@@ -16,13 +17,16 @@
 //! item    = "..." | or ["of" range] ["for" NAME "in" range ["if" or]]
 //! ```
 
+use super::hints;
 use super::lex::{Lexeme, Token};
 use super::model::{Binary, Label, Sequence};
+use super::syntax::{Form, Node};
 use crate::error::{Error, Result, Span};
-use crate::int::Int;
 
 /// Every later pass recurses over the tree, so its depth is limited here.
 const MAX_DEPTH: usize = 100;
+
+const CONGRUENCE: &str = "write a congruence as `n = 1 (mod 4)` or `n % 4 = 1`";
 
 const KEYWORDS: &[&str] = &[
     "and",
@@ -43,50 +47,6 @@ const KEYWORDS: &[&str] = &[
     "fibonacci",
     "triangular",
 ];
-
-#[derive(Clone, Debug)]
-pub(super) struct Node {
-    pub form: Form,
-    pub children: Vec<Node>,
-    pub span: Span,
-    depth: usize,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Form {
-    Number(Int),
-    Name(String),
-    Call(String),
-    Neg,
-    Binary(Binary),
-    /// The relations between neighbouring children.
-    Chain(Vec<String>),
-    In {
-        negated: bool,
-    },
-    Divides,
-    Parity {
-        odd: bool,
-    },
-    Not,
-    And,
-    Or,
-    /// One child if it has no end.
-    Range,
-    Sequence(Sequence),
-    Powers,
-    Divisors,
-    Digits,
-    Piles,
-    Round,
-    Square,
-    Braces,
-    Rest,
-    /// The count, then the part.
-    Copies,
-    /// The part, the set and perhaps a filter.
-    Each(Label),
-}
 
 pub(super) struct Parser<'a> {
     tokens: &'a [Token],
@@ -109,11 +69,15 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.next)
     }
 
-    /// Passes over these symbols or keywords if they come next.
-    pub fn eat(&mut self, words: &str) -> bool {
+    fn sees(&self, words: &str) -> bool {
         let is_next =
             |(ahead, word)| self.tokens.get(self.next + ahead).is_some_and(|token: &Token| token.is(word));
-        let found = words.split(' ').enumerate().all(is_next);
+        words.split(' ').enumerate().all(is_next)
+    }
+
+    /// Passes over these symbols or keywords if they come next.
+    pub fn eat(&mut self, words: &str) -> bool {
+        let found = self.sees(words);
         if found {
             self.next += words.split(' ').count();
         }
@@ -131,20 +95,13 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Error {
         let found = self.peek().map_or("the end".into(), |token| format!("`{}`", token.text()));
-        Error::bad_input(format!("expected {what}, but found {found}")).at(&self.here())
+        let error = Error::bad_input(format!("expected {what}, but found {found}")).at(&self.here());
+        hints::for_token(self.tokens, self.next).into_iter().fold(error, Error::with_help)
     }
 
     pub fn finish(&self) -> Result<()> {
         let Some(token) = self.peek() else { return Ok(()) };
-        let help = match token.lexeme {
-            Lexeme::Symbol(",") => {
-                "put several numbers in brackets, as in (a, b), and `;` between statements"
-            }
-            Lexeme::Symbol("(") | Lexeme::Word(_) | Lexeme::Number { .. } => {
-                "write `*` for a product, `and` between tests, and `;` between statements"
-            }
-            _ => "remove it, or put `;` between statements",
-        };
+        let help = hints::for_extra(self.tokens, self.next);
         Err(Error::bad_input(format!("`{}` is not expected here", token.text()))
             .at(&token.span)
             .with_help(help))
@@ -228,16 +185,82 @@ impl<'a> Parser<'a> {
         }
         let mut relations = Vec::new();
         while let Some(relation) =
-            ["=", "!=", "<", "<=", ">", ">="].into_iter().find(|symbol| self.eat(symbol))
+            ["=", "!=", "<", "<=", ">", ">=", "≡", "≢"].into_iter().find(|symbol| self.eat(symbol))
         {
+            let start = self.next;
+            let right = if ["≡", "≢"].contains(&relation) { self.up_to_mod() } else { self.range() }?;
+            let is_congruence =
+                ["≡", "≢"].contains(&relation) || ["=", "!="].contains(&relation) && self.sees("( mod");
+            if is_congruence && relations.is_empty() {
+                return self.congruence(first, [children.remove(0), right], relation);
+            }
+            self.refuse_loose_congruence(relation, start)?;
             relations.push(relation.to_owned());
-            children.push(self.range()?);
+            children.push(right);
         }
         if relations.is_empty() {
             Ok(children.remove(0))
         } else {
             self.node(first, Form::Chain(relations), children)
         }
+    }
+
+    /// The right side of `≡`, where `mod` is no operator.
+    fn up_to_mod(&mut self) -> Result<Node> {
+        let mut depth = 0;
+        let ends = |token: &Token| {
+            depth += i32::from(token.closer().is_some()) - i32::from(token.is_closer());
+            depth < 0 || depth == 0 && token.is_any(&["mod", "and", "or", "≡", "≢", "if", "for", ","])
+        };
+        let all = self.tokens;
+        let length = all[self.next..].iter().position(ends).unwrap_or(all.len() - self.next);
+        self.tokens = &all[..self.next + length];
+        let side = self.range();
+        self.tokens = all;
+        side
+    }
+
+    /// The rest of `a ≡ b (mod m)` or `a ≡ b mod m`, as a comparison of two remainders.
+    fn congruence(&mut self, first: usize, [left, right]: [Node; 2], relation: &str) -> Result<Node> {
+        let is_bracketed = self.eat("( mod");
+        if !is_bracketed && !self.eat("mod") {
+            return Err(self.expected("the modulus").with_help(CONGRUENCE));
+        }
+        let modulus = self.nested(Self::range)?;
+        if is_bracketed {
+            self.expect(")")?;
+        }
+        // The modulus is copied, so one that held congruences would double at each level.
+        if modulus.size() > MAX_DEPTH {
+            return Err(too_deep(&modulus.span));
+        }
+        let remainder = |side| self.node(first, Form::Binary(Binary::Mod), vec![side, modulus.clone()]);
+        let relation = if ["=", "≡"].contains(&relation) { "=" } else { "!=" };
+        self.node(first, Form::Chain(vec![relation.into()]), vec![remainder(left)?, remainder(right)?])
+    }
+
+    /// In `n = 1 mod 4` the right side is the number 1, which nobody means. It began at token `start`.
+    fn refuse_loose_congruence(&self, relation: &str, start: usize) -> Result<()> {
+        let is_numeral = |token: &Token| matches!(token.lexeme, Lexeme::Number { .. });
+        let right = &self.tokens[start..self.next];
+        let is_remainder = match &self.tokens[start - 1..self.next] {
+            [.., before, number, word, modulus] if before.is_any(&[relation, "+", "-"]) && word.is("mod") => {
+                is_numeral(number) && (is_numeral(modulus) || ["0", "1"].contains(&&*number.text()))
+            }
+            _ => false,
+        };
+        let left_is_reduced =
+            self.tokens[..start].iter().rev().take(3).any(|token| token.is_any(&["mod", "%"]));
+        let message = match relation {
+            "≡" | "≢" => "a congruence cannot be part of a chain",
+            "=" | "!=" if is_remainder && !left_is_reduced => {
+                "this `mod` would reduce only the number in front of it"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::bad_input(message)
+            .at(&(right[0].span.start..right[right.len() - 1].span.end))
+            .with_help(CONGRUENCE))
     }
 
     pub fn range(&mut self) -> Result<Node> {
@@ -303,7 +326,7 @@ impl<'a> Parser<'a> {
         let is_factor = |token: &Token| {
             token.is("(") || matches!(token.lexeme, Lexeme::Word(_)) && !token.is_any(KEYWORDS)
         };
-        if !is_numeral || !self.peek().is_some_and(is_factor) {
+        if !is_numeral || !self.peek().is_some_and(is_factor) || self.sees("( mod") {
             return Ok(left);
         }
         let right = self.power()?;
@@ -352,7 +375,7 @@ impl<'a> Parser<'a> {
                 }
                 let Label { name, .. } =
                     self.name().map_err(|_| self.expected("a number, a name or a bracket"))?;
-                if self.peek().is_some_and(|token| token.is("(")) {
+                if self.sees("(") && !self.sees("( mod") {
                     self.bracket(first, Form::Call(name))
                 } else {
                     self.node(first, Form::Name(name), Vec::new())
@@ -407,34 +430,5 @@ impl<'a> Parser<'a> {
             children.push(self.or()?);
         }
         self.node(first, Form::Each(variable), children)
-    }
-}
-
-impl Node {
-    pub fn fault(&self, message: impl Into<String>) -> Error {
-        Error::bad_input(message).at(&self.span)
-    }
-
-    /// How many nodes it is made of.
-    pub fn size(&self) -> usize {
-        1 + self.children.iter().map(Node::size).sum::<usize>()
-    }
-
-    pub fn contains(&self, form: &Form) -> bool {
-        self.form == *form || self.children.iter().any(|child| child.contains(form))
-    }
-
-    /// The names that it mentions and does not bind itself, in order.
-    pub fn free_names(&self) -> Vec<Label> {
-        let mut names = Vec::new();
-        for (index, child) in self.children.iter().enumerate() {
-            let is_bound =
-                |label: &Label| matches!(&self.form, Form::Each(own) if index != 1 && own.name == label.name);
-            names.extend(child.free_names().into_iter().filter(|label| !is_bound(label)));
-        }
-        if let Form::Name(name) = &self.form {
-            names.push(Label { name: name.clone(), span: self.span.clone() });
-        }
-        names
     }
 }

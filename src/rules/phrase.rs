@@ -14,9 +14,29 @@ write a move such as `n -> n-k for k in {1, 3, 4}`, or use these phrases:
   take 1 from both; take the same from both; split in two; split in two unequal piles
 other statements begin with `within`, `stop if`, `last move`, `misere` or `let`";
 
+/// Every word that a phrase can have, besides numbers and the things taken.
+const WORDS: &str = "take remove split in into piles unequal from both a an any either pile number the same at most \
+    half up to exactly square perfect cube prime power fibonacci triangular of or between and , .. + - * ^";
+const NUMBERS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const THINGS: &str = "stone stones counter counters coin coins match matches stick sticks token tokens chip chips \
+    pebble pebbles marble marbles";
+
+fn is_among(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}
+
 pub(super) fn not_understood(line: &[Token]) -> Error {
     let span = line[0].span.start..line[line.len() - 1].span.end;
-    Error::bad_input("these words are not understood").at(&span).with_help(HELP)
+    let error = match &line[0].lexeme {
+        Lexeme::Symbol("\"") => {
+            Error::bad_input("the quotation marks have become part of the rules; type straight ones")
+        }
+        Lexeme::Number { .. } if line.len() == 1 => {
+            Error::bad_input("this is a number, and the game must come first")
+        }
+        _ => Error::bad_input("these words are not understood"),
+    };
+    error.at(&span).with_help(HELP)
 }
 
 /// The names that phrases use.
@@ -27,21 +47,26 @@ struct Names {
     parameters: Vec<String>,
 }
 
-/// Replaces each phrase by the statement that it stands for, at the phrase's own place.
-pub(super) fn spell_out(lines: &mut [Vec<Token>], allowance: &Allowance) -> Result<()> {
-    let is_phrase = |line: &[Token]| line[0].is_any(&["take", "split"]) && !is_move(line);
+/// Replaces each phrase by the statements that it stands for, at the phrase's own place.
+pub(super) fn spell_out(lines: Vec<Vec<Token>>, allowance: &Allowance) -> Result<Vec<Vec<Token>>> {
+    let is_phrase = |line: &[Token]| line[0].is_any(&["take", "remove", "split"]) && !is_move(line);
     if !lines.iter().any(|line| is_phrase(line)) {
-        return Ok(());
+        return Ok(lines);
     }
-    let names = Names::of(lines);
-    for line in lines.iter_mut().filter(|line| is_phrase(line)) {
-        let text = names.statement(line).ok_or_else(|| not_understood(line))?;
+    let (names, mut spelt) = (Names::of(&lines), Vec::new());
+    for line in lines {
+        if !is_phrase(&line) {
+            spelt.push(line);
+            continue;
+        }
         let span = line[0].span.start..line[line.len() - 1].span.end;
-        // A place in the statement would mean nothing to the user.
-        let tokens = lex::tokens(&text, allowance).map_err(|error| error.moved_to(&span))?;
-        *line = tokens.into_iter().map(|token| Token { span: span.clone(), ..token }).collect();
+        for text in names.statements(&line).ok_or_else(|| names.fault(&line))? {
+            // A place in the statement would mean nothing to the user.
+            let tokens = lex::tokens(&text, allowance).map_err(|error| error.moved_to(&span))?;
+            spelt.push(tokens.into_iter().map(|token| Token { span: span.clone(), ..token }).collect());
+        }
     }
-    Ok(())
+    Ok(spelt)
 }
 
 impl Names {
@@ -62,82 +87,170 @@ impl Names {
         Names { choice: unused("kjitw", 1, &piles).concat(), piles, parameters }
     }
 
-    fn statement(&self, line: &[Token]) -> Option<String> {
-        let word = |token: &Token| match token.text() {
-            name if self.parameters.contains(&name) => name,
-            word => word.to_lowercase(),
+    /// A parameter as it is, a number as a numeral, and any other word in lower case.
+    fn word(&self, token: &Token) -> String {
+        let (typed, word) = (token.text(), token.text().to_lowercase());
+        match NUMBERS.iter().position(|number| *number == word) {
+            _ if self.parameters.contains(&typed) => typed,
+            Some(place) => (place + 1).to_string(),
+            None => word,
+        }
+    }
+
+    /// Why a phrase was not understood, at its first strange word if it has one.
+    fn fault(&self, line: &[Token]) -> Error {
+        let is_strange =
+            |word: &str| !self.is_operand(word) && !is_among(word, WORDS) && !is_among(word, THINGS);
+        let Some(token) = line.iter().find(|token| is_strange(&self.word(token))) else {
+            return not_understood(line);
         };
-        // A power such as `10^9` is one word.
-        let join = |a: String, b: String| if a.ends_with('^') || b == "^" { Ok(a + &b) } else { Err((a, b)) };
-        let words: Vec<String> = line.iter().map(word).coalesce(join).collect();
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let word = token.text();
+        let cause = match &token.lexeme {
+            Lexeme::Word(_) if token.is_any(&["last", "within", "stop", "misere", "misère"]) => {
+                "; put `;` before another statement".into()
+            }
+            Lexeme::Word(name) if name.chars().count() == 1 => {
+                format!("; a parameter needs a value, as in `let {word} = 3`")
+            }
+            _ => String::new(),
+        };
+        Error::bad_input(format!("`{word}` is not understood in a phrase{cause}"))
+            .at(&token.span)
+            .with_help(HELP)
+    }
+
+    fn statements(&self, line: &[Token]) -> Option<Vec<String>> {
+        let words = line.iter().map(|token| self.word(token)).collect_vec();
+        let words = words.iter().map(String::as_str).collect_vec();
         let (n, k) = (self.piles.first()?, &self.choice);
         let (amount, piles) = match words.as_slice() {
-            ["split", "in" | "into", "two" | "2", rest @ ..] => {
+            ["split", "in" | "into", "2", rest @ ..] => {
                 let twice = match rest {
                     [] | ["piles"] => "",
                     ["unequal", "piles"] => "2",
                     _ => return None,
                 };
-                return Some(format!("{n} -> [{k}, {n}-{k}] if {twice}{k} < {n}"));
+                return Some(vec![format!("{n} -> [{k}, {n}-{k}] if {twice}{k} < {n}")]);
             }
-            ["take", amount @ .., "from", "both"] | ["take", amount @ .., "from", "both", "piles"] => {
-                (amount, 2)
-            }
-            ["take", amount @ .., "from", "one" | "a" | "any" | "either", "pile"] | ["take", amount @ ..] => {
+            ["split", ..] => return None,
+            [_, amount @ .., "from", "both"] | [_, amount @ .., "from", "both", "piles"] => (amount, 2),
+            [_, amount @ .., "from", "1" | "a" | "any" | "either" | "the", "pile"] | [_, amount @ ..] => {
                 (amount, 1)
             }
-            _ => return None,
+            [] => return None,
         };
-        let (taken, clause) = match amount {
-            ["any"] | ["any", "number"] if piles == 1 => (k.as_str(), String::new()),
-            ["the", "same"] | ["the", "same", "number"] if piles == 2 => (k.as_str(), String::new()),
+        let amount = match amount {
+            [.., last] if self.is_operand(last) => amount,
+            [rest @ .., "of", things] | [rest @ .., things] if is_among(things, THINGS) => rest,
+            _ => amount,
+        };
+        let statement = |taken: &str, clause: String| {
+            let after = |(index, pile): (usize, &String)| {
+                if index < piles { format!("{pile}-{taken}") } else { pile.clone() }
+            };
+            match self.piles.len() {
+                1 => Some(format!("{n} -> {n}-{taken}{clause}")),
+                count if piles == 2 && count != 2 => None,
+                _ => {
+                    let left = self.piles.iter().enumerate().map(after).join(", ");
+                    Some(format!("{{{}}} -> {{{left}}}{clause}", self.piles.join(", ")))
+                }
+            }
+        };
+        let only = match amount {
+            ["any"] | ["any", "number"] if piles == 1 => statement(k, String::new()),
+            ["the", "same"] | ["the", "same", "number"] if piles == 2 => statement(k, String::new()),
             ["at", "most", "half"] | ["up", "to", "half"] if piles == 1 => {
-                (k.as_str(), format!(" if 2{k} <= {n}"))
+                statement(k, format!(" if 2{k} <= {n}"))
             }
-            [one] | ["exactly", one] => (self.number(one)?, String::new()),
-            _ => (k.as_str(), format!(" for {k} in {}", self.set(amount)?)),
-        };
-        let after = |(index, pile): (usize, &String)| {
-            if index < piles { format!("{pile}-{taken}") } else { pile.clone() }
-        };
-        match self.piles.len() {
-            1 => Some(format!("{n} -> {n}-{taken}{clause}")),
-            count if piles == 2 && count != 2 => None,
+            ["exactly", one @ ..] | one @ ([_] | [_, "^", _]) => {
+                let number = self.number(one)?;
+                statement(
+                    &if matches!(one, [_] | [_, "^", _]) { number } else { format!("({number})") },
+                    String::new(),
+                )
+            }
             _ => {
-                let left = self.piles.iter().enumerate().map(after).join(", ");
-                Some(format!("{{{}}} -> {{{left}}}{clause}", self.piles.join(", ")))
+                return self
+                    .sets(amount)?
+                    .iter()
+                    .map(|set| statement(k, format!(" for {k} in {set}")))
+                    .collect();
             }
-        }
-    }
-
-    fn number<'a>(&self, word: &'a str) -> Option<&'a str> {
-        (word.starts_with(|c: char| c.is_ascii_digit()) || self.parameters.iter().any(|name| name == word))
-            .then_some(word)
-    }
-
-    fn set(&self, amount: &[&str]) -> Option<String> {
-        let member = |words: &[&str]| match words {
-            [one] => Some(self.number(one)?.to_owned()),
-            [low, "to" | ".." | "-", high] => Some(format!("{}..{}", self.number(low)?, self.number(high)?)),
-            _ => None,
         };
-        Some(match amount {
-            ["a", "square"] | ["a", "square", "number"] => "squares".into(),
-            ["a", "cube"] => "cubes".into(),
+        Some(vec![only?])
+    }
+
+    fn is_operand(&self, word: &str) -> bool {
+        is_numeral(word) || self.parameters.iter().any(|name| name == word)
+    }
+
+    /// Arithmetic on numerals and parameters, such as `10^9` or `2m+1`.
+    fn number(&self, words: &[&str]) -> Option<String> {
+        let is_term = |term: &[&str]| match term {
+            [only] => self.is_operand(only),
+            [factor, name] => is_numeral(factor) && !is_numeral(name) && self.is_operand(name),
+            _ => false,
+        };
+        let is_operator = |word: &&str| ["+", "-", "*", "^"].contains(word);
+        let spelt = words.chunk_by(|a, b| !is_operator(a) && !is_operator(b)).map(|term| term.join("*"));
+        words.split(is_operator).all(is_term).then(|| spelt.collect())
+    }
+
+    /// A number, or a range. A dash after a bare numeral makes a range, as in `1-3`, and any other subtracts.
+    fn member(&self, words: &[&str]) -> Option<String> {
+        let (low, high) = match (words, words.iter().position(|word| ["to", ".."].contains(word))) {
+            (["up", "to", most @ ..] | ["at", "most", most @ ..], _) => (&["1"][..], most),
+            (_, Some(at)) => (&words[..at], &words[at + 1..]),
+            ([first, "-", rest @ ..], _) if is_numeral(first) => (&words[..1], rest),
+            _ => return self.number(words),
+        };
+        let falls = matches!((low, high), ([low], [high]) if is_numeral(low) && is_numeral(high) && (low.len(), low) > (high.len(), high));
+        (!falls || words[0] == "up" || words[0] == "at").then_some(format!(
+            "{}..{}",
+            self.number(low)?,
+            self.number(high)?
+        ))
+    }
+
+    fn sequence(&self, words: &[&str]) -> Option<String> {
+        Some(match words {
+            ["a", "square"] | ["a", "square", "number"] | ["a", "perfect", "square"] => "squares".into(),
+            ["a", "cube"] | ["a", "perfect", "cube"] => "cubes".into(),
             ["a", "prime"] | ["a", "prime", "number"] => "primes".into(),
             ["a", "prime", "power"] => "prime powers".into(),
             ["a", name @ ("fibonacci" | "triangular"), "number"] => (*name).into(),
-            ["a", "power", "of", "two"] => "powers of 2".into(),
-            ["a", "power", "of", base] => format!("powers of {}", self.number(base)?),
-            ["up", "to", most] | ["at", "most", most] => format!("1..{}", self.number(most)?),
-            [_, "to" | ".." | "-", _] => member(amount)?,
-            [] | [.., "or" | ","] => return None,
-            _ => {
-                let members =
-                    amount.split(|word| matches!(*word, "," | "or")).filter(|words| !words.is_empty());
-                format!("{{{}}}", members.map(member).collect::<Option<Vec<_>>>()?.join(", "))
-            }
+            ["a", "power", "of", base @ ..] => format!("powers of {}", self.number(base)?),
+            _ => return None,
         })
     }
+
+    /// The numbers and ranges of a list as one set, and each sequence as another.
+    fn sets(&self, amount: &[&str]) -> Option<Vec<String>> {
+        match amount {
+            [] | [.., "or" | ","] => return None,
+            ["between", ends @ ..] => {
+                let range = ends.iter().map(|&word| if word == "and" { "to" } else { word }).collect_vec();
+                return Some(vec![self.member(&range).filter(|_| ends.contains(&"and"))?]);
+            }
+            _ => {}
+        }
+        let (mut members, mut sets) = (Vec::new(), Vec::new());
+        for words in amount.split(|word| matches!(*word, "," | "or")).filter(|words| !words.is_empty()) {
+            match self.sequence(words) {
+                Some(sequence) => sets.push(sequence),
+                None => members.push(self.member(words)?),
+            }
+        }
+        match &members[..] {
+            [] => {}
+            [range] if range.contains("..") => sets.insert(0, range.clone()),
+            _ => sets.insert(0, format!("{{{}}}", members.join(", "))),
+        }
+        Some(sets)
+    }
+}
+
+fn is_numeral(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
 }

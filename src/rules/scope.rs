@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::allowance::{Allowance, TERM};
 use super::arithmetic;
 use super::model::{Aggregate, Binary, Cond, Expr, Parameter, Relation, Sequence, Set, Surd, Unary};
-use super::parse::{Form, Node};
+use super::syntax::{Form, Node};
 use crate::error::{Error, Result, near_name};
 use crate::int::Int;
 
@@ -188,6 +188,12 @@ impl<'a> Scope<'a> {
             Form::Chain(relations) => {
                 let link = |(index, relation): (usize, &String)| {
                     let (left, right) = (number(index)?, number(index + 1)?);
+                    let is_zero_test = ["=", "!="].contains(&relation.as_str()) && right == 0.into();
+                    if self.on_positions && is_zero_test && is_tower_of_names(&left) {
+                        return Err(node.children[index]
+                            .fault("`^` is a power, and here it looks meant as xor")
+                            .with_help("write `a xor b`"));
+                    }
                     Ok(match relation.as_str() {
                         "=" => Cond::Compare(Relation::Equal, left, right),
                         "!=" => Cond::Compare(Relation::Unequal, left, right),
@@ -199,10 +205,14 @@ impl<'a> Scope<'a> {
                 };
                 Cond::all(relations.iter().enumerate().map(link).collect::<Result<Vec<_>>>()?)
             }
-            _ => {
-                return Err(node
-                    .fault("this is not a test")
-                    .with_help("compare it with something, as in `n > 0` or `n is odd`"));
+            form => {
+                let help = match form {
+                    Form::Call(name) if !FUNCTIONS.contains(&&*name.to_lowercase()) => {
+                        "write `n is prime`, `n is odd`, `n is a square` or `n in SET`"
+                    }
+                    _ => "compare it with something, as in `n > 0` or `n is odd`",
+                };
+                return Err(node.fault("this is not a test").with_help(help));
             }
         })
     }
@@ -300,6 +310,11 @@ impl<'a> Scope<'a> {
             node,
         )
     }
+}
+
+fn is_tower_of_names(expr: &Expr) -> bool {
+    let Expr::Binary(Binary::Pow, base, exponent) = expr else { return false };
+    matches!(**base, Expr::Slot(_)) && (matches!(**exponent, Expr::Slot(_)) || is_tower_of_names(exponent))
 }
 
 const SETS: &str = "sets are {1, 3, 4}, a..b, squares, cubes, triangular, fibonacci, primes, prime powers, \

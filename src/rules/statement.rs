@@ -3,8 +3,9 @@
 use super::allowance::Allowance;
 use super::lex::{self, Lexeme, Token};
 use super::model::Label;
-use super::parse::{Node, Parser};
+use super::parse::Parser;
 use super::phrase;
+use super::syntax::Node;
 use crate::error::{Error, Result, Span};
 
 const MAX_PARAMETERS: usize = 100;
@@ -46,14 +47,14 @@ impl Body {
 }
 
 pub(super) fn read(text: &str, allowance: &Allowance) -> Result<Vec<Statement>> {
-    let mut lines = split(lex::tokens(text, allowance)?);
+    let lines = split(lex::tokens(text, allowance)?);
     if let Some(extra) = lines.iter().filter(|line| line[0].is("let")).nth(MAX_PARAMETERS) {
         let message = format!("there are too many parameters: the limit is {MAX_PARAMETERS}");
         return Err(Error::bad_input(message)
             .at(&extra[0].span)
             .with_help("write some values where they are used"));
     }
-    phrase::spell_out(&mut lines, allowance)?;
+    let lines = phrase::spell_out(lines, allowance)?;
     let statement = |line: &Vec<Token>| {
         let span = line[0].span.start..line[line.len() - 1].span.end;
         let body = allowance.spend(line.len() * size_of::<Node>()).and_then(|()| body(line, allowance));

@@ -40,7 +40,7 @@ fn a_users_game_gets_sums_endings_and_draws() {
     let circling = |has_size| Game::custom(Pins { has_size, circles: true }, &Settings::default()).unwrap();
     assert_eq!(circling(false).solve("3").unwrap().winner, Winner::Draw);
     assert!(circling(true).solve("3").unwrap_err().message().contains("size"));
-    assert_eq!(circling(false).solve("3 + x").unwrap_err().span(), Some(4..5));
+    assert_eq!(circling(false).solve("3 + x").unwrap_err().span_in("3 + x"), Some(4..5));
 }
 
 /// Nim, whose values outgrow those that the search can rule out one by one.

@@ -37,7 +37,7 @@ fn rules_that_blow_up_are_refused() {
     ] {
         let error = Game::new(&rules).unwrap_err();
         assert!(error.kind() == ErrorKind::BadInput && error.message().contains(cause), "{error}");
-        assert!(error.span().is_some() && error.help().is_some(), "{error}");
+        assert!(error.to_string().contains('^') && error.help().is_some(), "{error}");
     }
 }
 

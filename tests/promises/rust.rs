@@ -68,7 +68,6 @@ functions! {
         message: fn(&Error) -> &str;
         help: fn(&Error) -> Option<&str>;
         in_file: fn(Error, &str) -> Error;
-        span: fn(&Error) -> Option<std::ops::Range<usize>>;
         span_in: fn(&Error, &str) -> Option<std::ops::Range<usize>>;
         reached: fn(&Error) -> Option<&str>;
     }
@@ -102,6 +101,7 @@ functions! {
         new: fn(&str) -> Result<Judge>;
         for_game: fn(&Game) -> Judge;
         words: fn(Judge, String, String) -> Judge;
+        piles: fn(Judge, usize) -> Judge;
         run: fn(&Judge, io::Empty, &Budget) -> Result<String>;
     }
     PeriodOptions {

@@ -11,7 +11,7 @@ use super::code::TakeAndBreak;
 use super::values::{Values, with_cells};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::replace::replace_file;
+use crate::replace::{cause, replace_file};
 
 const MAGIC: &[u8] = b"nimwit checkpoint\n";
 const FORMAT: u64 = 1;
@@ -77,8 +77,12 @@ impl Checkpoint {
 
     fn replace(&self, game: &TakeAndBreak, values: &Values) -> Result<()> {
         replace_file(&self.path, |file| write(file, game, values)).map(drop).map_err(|error| {
-            Error::bad_input(format!("cannot write the checkpoint {}: {}", self.path.display(), error.kind()))
-                .with_help("name a file in a folder that exists, can be written to and has room")
+            Error::bad_input(format!(
+                "cannot write the checkpoint {}: {}",
+                self.path.display(),
+                cause(&error)
+            ))
+            .with_help("name a file in a folder that exists, can be written to and has room")
         })
     }
 }

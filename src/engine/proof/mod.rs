@@ -30,7 +30,7 @@ pub(crate) use claim::{Judgement, LONGEST_LINE, Refutation, judge, refute};
 pub(crate) use describe::{is_digital, observe};
 pub(crate) use law::{Law, Proof};
 pub(crate) use lower::beyond;
-pub(crate) use period::Periodic;
+pub(crate) use period::{MAX_VECTORS, Periodic};
 pub(crate) use progression::Progression;
 pub(crate) use statement::{progressing, repeating, statement};
 pub(crate) use table::{LOSING, OUTSIDE, Table};

@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::int::Int;
 use crate::rules::Cond;
 
-const MAX_VECTORS: usize = 100_000;
+pub(crate) const MAX_VECTORS: usize = 100_000;
 /// The furthest that a vector or a condition may reach, and the longest period of the conditions.
 const MAX_REACH: usize = 1 << 26;
 

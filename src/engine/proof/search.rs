@@ -111,7 +111,11 @@ impl<'a> Search<'a> {
         let work = BASE_WORK + WORK_PER_CELL * table.cells.len() as u64;
         let first = self.arena.first_system()?;
         let progression = match (self.content, self.arena.width) {
-            (Content::Values, 1) => Progression::of_values(table),
+            (Content::Values, 1) => {
+                let _terms = meter.budget().reserve(24 * table.cells.len() as u64)?;
+                meter.tick(table.cells.len() as u64)?;
+                Progression::of_values(table)
+            }
             (Content::Outcomes, _) => Progression::of_partners(table),
             _ => None,
         };

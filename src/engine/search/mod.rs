@@ -244,3 +244,34 @@ impl<R: Ruleset> Solver<R::Part> for Search<'_, R> {
         Ok(Reason::Exhaustion(Exhaustion { positions: self.positions(), circles: self.circles, remoteness }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::NumberGame;
+    use crate::rules::{Rules, Settings};
+
+    #[test]
+    fn a_search_that_is_often_interrupted_gives_the_same_verdicts() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let moves = ["n-1", "n-3", "n//2", "n-k if k*k <= n", "[n-4, 1]", "n+2 if n % 7 = 3", "n+1 if n = 5"];
+        for _ in 0..300 {
+            let chosen = (0..random.usize(1..4)).map(|_| format!("n -> {};", random.choice(moves).unwrap()));
+            let text = chosen.collect::<String>() + if random.bool() { "misere" } else { "" };
+            let game = NumberGame::new(Rules::parse(&text, &Settings::default()).unwrap());
+            let meter = &mut Budget::new().meter();
+            let mut resumed = Search::new(&game, false, meter.budget()).unwrap();
+            let mut position = || game.position_of(&[random.i64(0..14).into(), random.i64(0..6).into()]);
+            let (asked, other) = (position(), position());
+            let whole = |meter: &mut Meter| Search::new(&game, false, meter.budget())?.verdict(&asked, meter);
+            let Some(expected) = meter.capped(20_000, whole).unwrap() else { continue };
+            let verdict = (1..).find_map(|work| {
+                if work % 5 == 0 {
+                    meter.capped(work, |meter| resumed.verdict(&other, meter)).unwrap();
+                }
+                meter.capped(work, |meter| resumed.verdict(&asked, meter)).unwrap()
+            });
+            assert_eq!(verdict.unwrap().winner, expected.winner, "{text} at {asked:?}");
+        }
+    }
+}

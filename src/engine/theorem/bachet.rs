@@ -51,7 +51,7 @@ impl Bachet {
         &self.least + &self.most
     }
 
-    fn nim_value(&self, size: &Int) -> Int {
+    pub fn nim_value(&self, size: &Int) -> Int {
         size.modulo(&self.period()).div_floor(&self.least)
     }
 

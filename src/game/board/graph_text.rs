@@ -101,6 +101,10 @@ impl Names {
             dot::read(text, start, &mut builder)
         } else if body.starts_with(">>graph6<<") || is_graph6(body) {
             builder.graph6(body.trim_end(), start)
+        } else if is_like_a_name(body.trim_end()) {
+            Err(Error::bad_input("this would be one lone vertex: graphs are not known by name or size")
+                .at(&(start..text.len()))
+                .with_help(format!("{HELP}; a lone vertex goes in brackets, as in `[5]`")))
         } else {
             builder.edge_list(text, start, notes)
         };
@@ -146,6 +150,11 @@ fn too_large() -> Error {
 
 fn is_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '.'
+}
+
+/// Whether a whole graph is written like `C5`, `3x3` or `10`.
+fn is_like_a_name(text: &str) -> bool {
+    text.chars().all(is_name) && !["0", "1"].contains(&text)
 }
 
 /// Whether the first line is one word of the letters that graph6 uses, and no list in brackets.
@@ -210,7 +219,10 @@ impl Builder<'_> {
         }
         let length = graph6_length(code.as_bytes());
         if code.len() != length {
-            let message = format!("as graph6, this needs {length} characters, and it has {}", code.len());
+            let message = format!(
+                "graphs are not known by name, and as graph6 this needs {length} characters, not {}",
+                code.len()
+            );
             return Err(fault(message, start..start + code.len()));
         }
         let _decoding = self.meter.budget().reserve(80 * length as u64)?;

@@ -16,6 +16,7 @@ use crate::error::{Error, Result, near_name};
 use crate::game::{NumberGame, Row, Ruleset, Sum, catalogue};
 use crate::int::Int;
 use crate::rules::{MAX_LIST, Numbers, Settings, Shape};
+use crate::wording::counted;
 
 /// A contest problem that [`Judge::new`] knows.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -181,6 +182,7 @@ pub struct Judge {
     subject: Subject,
     /// For a win, a loss and a draw.
     words: [String; 3],
+    piles: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -219,7 +221,7 @@ impl Judge {
     }
 
     fn with(subject: Subject) -> Judge {
-        Judge { subject, words: ["First", "Second", "Draw"].map(String::from) }
+        Judge { subject, words: ["First", "Second", "Draw"].map(String::from), piles: None }
     }
 
     /// Sets what is printed when the first player wins, and when the second does.
@@ -227,6 +229,12 @@ impl Judge {
     pub fn words(mut self, win: impl Into<String>, lose: impl Into<String>) -> Judge {
         (self.words[0], self.words[1]) = (win.into(), lose.into());
         self
+    }
+
+    /// For [`Judge::for_game`] on piles: every case has so many, with no count in front.
+    #[must_use]
+    pub fn piles(self, piles: usize) -> Judge {
+        Judge { piles: Some(piles), ..self }
     }
 
     /// Reads the whole input and returns the whole output.
@@ -245,8 +253,22 @@ impl Judge {
             Subject::Problem(Method::Letters) => (each_pile(input, budget)?, ""),
             Subject::Game(game) => {
                 let game = game.on_numbers()?;
-                let size = if let Shape::Tuple(size) = game.shape() { Some(size) } else { None };
-                (by_game(game, size, input, budget)?, "\n")
+                let size = match (game.shape(), self.piles) {
+                    (Shape::Tuple(size), Some(piles)) if piles != size => {
+                        return Err(Error::bad_input(format!("this game is played on {size} numbers"))
+                            .with_help("leave out --piles"));
+                    }
+                    (Shape::Tuple(size), _) => Some(size),
+                    (_, piles) => piles,
+                };
+                let hinting =
+                    |error: Error| match size.is_none() && error.message().contains("the input ends") {
+                        true => error.with_help(
+                            "a case is n, and then n piles; if it is one pile with no count, add --piles 1",
+                        ),
+                        false => error,
+                    };
+                (by_game(game, size, input, budget).map_err(hinting)?, "\n")
             }
         };
         let _memory = budget
@@ -282,7 +304,7 @@ fn cases<T>(
         memory.cover(bytes)?;
         cases.push(case);
     }
-    must_end(input, &format!("the last of the {count} cases"))?;
+    must_end(input, &counted(count, "case"))?;
     Ok(cases)
 }
 

@@ -3,14 +3,22 @@
 use super::Task;
 use super::finding::EXAMPLES;
 use crate::answer::{Finding, Grounds, Statement, Status};
+use crate::budget::Meter;
+use crate::engine::proof::MAX_VECTORS;
 use crate::engine::theorem::Bachet;
 use crate::error::Result;
 use crate::game::{Play, Ruleset};
 use crate::int::Int;
 
 impl Task<'_> {
+    /// Whether this is that game, with more moves than a proof by a period can list.
+    pub(super) fn is_past_tables(&self) -> bool {
+        let bachet = self.space.game.typed().and_then(Bachet::of);
+        bachet.is_some_and(|bachet| bachet.most > Int::from(MAX_VECTORS))
+    }
+
     /// `None` unless the question is about one pile of that game, and any claim is its very formula.
-    pub(super) fn by_bachet(&self) -> Result<Option<Finding>> {
+    pub(super) fn by_bachet(&self, meter: &mut Meter) -> Result<Option<Finding>> {
         let (game, [name]) = (self.space.game, &self.space.names[..]) else { return Ok(None) };
         let Some(bachet) = game.typed().and_then(Bachet::of) else { return Ok(None) };
         let (least, period) = (&bachet.least, bachet.period());
@@ -25,6 +33,12 @@ impl Task<'_> {
         };
         if self.claim.is_some() && self.claim != Some(self.space.filter(Some(&formula))?) {
             return Ok(None);
+        }
+        // A proof from the rules is better than the theorem, since it has a certificate.
+        if !self.is_past_tables()
+            && let Some(finding) = self.briefly(meter)?
+        {
+            return Ok(Some(finding));
         }
         let value = if name == "v" { "g" } else { "v" };
         let divided = if *least == 1 { String::new() } else { format!(" // {least}") };

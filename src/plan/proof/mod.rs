@@ -134,9 +134,8 @@ impl Task<'_> {
         if let Some(finding) = self.by_one_pile(meter)? {
             return Ok(finding);
         }
-        // A proof from the rules is better than the theorem, since it has a certificate.
-        if let Some(by_theorem) = self.by_bachet()? {
-            return Ok(self.briefly(meter)?.unwrap_or(by_theorem));
+        if let Some(finding) = self.by_bachet(meter)? {
+            return Ok(finding);
         }
         match self.attempt(&mut reached, meter) {
             Err(error) if matches!(error.kind(), ErrorKind::OutOfReach(_)) => {
@@ -152,7 +151,9 @@ impl Task<'_> {
         if !self.space.is_sum() || self.claim.is_some() {
             return Ok(None);
         }
-        if let Some(finding) = self.briefly(meter)? {
+        if !self.is_past_tables()
+            && let Some(finding) = self.briefly(meter)?
+        {
             return Ok(Some(finding));
         }
         let (space, options) =
@@ -164,7 +165,11 @@ impl Task<'_> {
             ..pile
         };
         let pile = Task { game: self.game, space, options, claim: None };
-        Ok(pile.briefly(meter)?.or(pile.by_bachet()?).map(of_sum))
+        let of_pile = match pile.by_bachet(meter)? {
+            None => pile.briefly(meter)?,
+            found => found,
+        };
+        Ok(of_pile.map(of_sum))
     }
 
     fn briefly(&self, meter: &mut Meter) -> Result<Option<Finding>> {

@@ -15,6 +15,7 @@ fn seeds() -> Vec<Vec<u8>> {
         "n -> n*k for k in 2..9; stop if n >= 1_000\0floor(n * phi) is odd or floor(n * sqrt(2)) is prime",
         "n -> [k of n/k] | [x for x in 1..k if x is odd] if k > 1",
         "piles -> {x-1 for x in piles if x > 1}; {a, b, ...} -> {a+b, ...}; last move wins if sum(piles) = 0",
+        "let m = 2; remove one or a prime stones; take between 1 and 2m+1; take 1-3\0n ≡ 1 mod 4 or n != 2 (mod m)",
         "Dawson’s Kayles",
         "subtraction:1,3,4",
         "chessboard:8",

@@ -35,8 +35,10 @@ pub(super) fn fill(lattice: &Lattice, meter: &mut Meter) -> Result<Cells> {
             Ok((ray, budget.allocate::<u64>(lines.count.div_ceil(64))?, lines))
         })
         .collect::<Result<_>>()?;
+    let distances = near.iter().map(|step| -step[last] as usize).sorted().collect_vec();
     let mut sieve = Sieve {
-        distances: near.iter().map(|step| -step[last] as usize).sorted().collect(),
+        stamp: stamp(&distances),
+        distances,
         rays: in_row.iter().map(|ray| (-ray.first[last] as usize, Comb::new(ray))).collect(),
         allowed: Vec::new(),
         stopped: Vec::new(),
@@ -103,12 +105,22 @@ impl Comb {
 struct Sieve<'a> {
     /// How far the steps within a row go back, ascending.
     distances: Vec<usize>,
+    /// The same as bits, or empty if they are too sparse for that to be quicker.
+    stamp: Vec<u64>,
     /// The rays within a row, with how far their first step goes back.
     rays: Vec<(usize, Comb)>,
     /// Masks of the row, or empty where the rules have no such condition.
     allowed: Vec<u64>,
     stopped: Vec<u64>,
     ending: Option<FinalPositions<'a>>,
+}
+
+fn stamp(distances: &[usize]) -> Vec<u64> {
+    let words =
+        distances.last().map(|last| last / 64 + 1).filter(|&words| words > 1 && words <= distances.len());
+    let mut stamp = vec![0; words.unwrap_or(0)];
+    distances.iter().filter(|_| words.is_some()).for_each(|&distance| bits::set(&mut stamp, distance));
+    stamp
 }
 
 impl Sieve<'_> {
@@ -139,8 +151,12 @@ impl Sieve<'_> {
                 }
                 losing |= 1 << bit;
                 marked |= pattern << bit;
-                let far = self.distances[short..].iter().map(|distance| column + distance);
-                far.take_while(|&bit| bit < width).for_each(|bit| bits::set(row, bit));
+                if self.stamp.is_empty() {
+                    let far = self.distances[short..].iter().map(|distance| column + distance);
+                    far.take_while(|&bit| bit < width).for_each(|bit| bits::set(row, bit));
+                } else {
+                    bits::or_into(row, column, &self.stamp, 0, (64 * self.stamp.len()).min(width - column));
+                }
                 if !self.rays.is_empty() {
                     self.rays.iter_mut().for_each(|(first, comb)| comb.mark(row, column + *first, width));
                     marked |= u128::from(row[word]);
@@ -151,8 +167,16 @@ impl Sieve<'_> {
                 *next |= (marked >> 64) as u64;
             }
             if losing != 0 {
-                meter
-                    .tick(1 + u64::from(losing.count_ones()) * (self.distances.len() - short) as u64 / 16)?;
+                let marks =
+                    if self.stamp.is_empty() { self.distances.len() - short } else { self.stamp.len() };
+                meter.tick(1 + u64::from(losing.count_ones()) * marks as u64 / 16).map_err(|error| {
+                    match places {
+                        [] => {
+                            error.having_reached(format!("{} of {width} positions were tabulated", word * 64))
+                        }
+                        _ => error,
+                    }
+                })?;
             }
             if word % (1 << 12) == (1 << 12) - 1 && places.is_empty() {
                 meter.budget().report("positions tabulated", word as u64 * 64, Some(width as u64));

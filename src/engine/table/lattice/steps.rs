@@ -94,7 +94,7 @@ fn uniform(kind: &Move, count: usize) -> Option<Uniform> {
 
 impl Steps {
     /// More steps than this are better walked one position at a time.
-    const MOST: usize = 1 << 22;
+    const MOST: usize = 1 << 21;
 
     /// Every change that lowers no number by more than its `reach` and raises none past its limit.
     pub fn of(
@@ -106,7 +106,7 @@ impl Steps {
         let mut found = Steps::default();
         for kind in &rules.moves {
             let Some(uniform) = uniform(kind, reach.len()) else { return Ok(None) };
-            if let Some(ray) = uniform.plain_ray(reach.len()) {
+            if let Some(ray) = uniform.plain_ray(reach) {
                 found.rays.push(ray);
                 continue;
             }
@@ -137,6 +137,7 @@ impl Steps {
     fn add(&mut self, mut changes: Vec<Vec<i64>>, reach: &[i64]) {
         const LONGEST_PERIOD: usize = 12;
         const EDGE: usize = 8;
+        let known: foldhash::HashSet<&Vec<i64>> = changes.iter().collect();
         for period in (1..=LONGEST_PERIOD).filter(|period| changes.len() >= 4 * period + EDGE) {
             let step = sum(&changes[EDGE + period], &changes[EDGE], -1);
             let is_in_reach =
@@ -145,7 +146,6 @@ impl Steps {
                 .iter()
                 .map(|first| Ray { first: first.clone(), step: step.clone() })
                 .collect_vec();
-            let known: std::collections::HashSet<&Vec<i64>> = changes.iter().collect();
             let along = |ray: &Ray| {
                 std::iter::successors(Some(ray.first.clone()), |change| Some(sum(change, &step, 1)))
                     .take_while(is_in_reach)
@@ -153,7 +153,7 @@ impl Steps {
             if step.iter().any(|&change| change < 0)
                 && rays.iter().flat_map(along).all(|change| known.contains(&change))
             {
-                let covered: std::collections::HashSet<Vec<i64>> = rays.iter().flat_map(along).collect();
+                let covered: foldhash::HashSet<Vec<i64>> = rays.iter().flat_map(along).collect();
                 if 2 * covered.len() > changes.len() {
                     changes.retain(|change| !covered.contains(change));
                     self.rays.extend(rays);
@@ -192,13 +192,22 @@ fn word(number: &Int) -> Option<i64> {
 }
 
 impl Uniform {
-    /// The ray, if there is one endless choice with nothing else to say about it.
-    fn plain_ray(&self, slot: usize) -> Option<Ray> {
-        let ([Choice { set: Set::Range(Expr::Const(low), None), .. }], []) =
+    /// The ray, if there is one choice that runs out of reach, with nothing else to say about it.
+    fn plain_ray(&self, reach: &[i64]) -> Option<Ray> {
+        let ([Choice { set: Set::Range(Expr::Const(low), high), .. }], []) =
             (&self.choices[..], &self.tests[..])
         else {
             return None;
         };
+        let slot = reach.len();
+        if let Some(high) = high {
+            let Expr::Const(high) = high else { return None };
+            let leaves = |(change, &reach): (&Linear, &i64)| {
+                let step = change.coefficient(slot);
+                step.is_negative() && step * (high + 1) + &change.constant < -reach
+            };
+            self.changes.iter().zip(reach).any(leaves).then_some(())?;
+        }
         let parts = |change: &Linear| {
             let step = change.slots().map(|_| change.coefficient(slot))?;
             Some((word(&(&step * low + &change.constant))?, word(&step)?))
@@ -227,6 +236,8 @@ impl Uniform {
                 return Ok(Flow::Break(()));
             };
             memory.cover(found.len() * (128 + 24 * reach.len()))?;
+            // This pays for sorting them into rays too.
+            frame.meter.tick(16)?;
             found.push(change);
             Ok(if found.len() > Steps::MOST { Flow::Break(()) } else { Flow::Continue(()) })
         })?;

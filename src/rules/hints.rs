@@ -1,0 +1,67 @@
+//! Fixes for what people type out of habit, from mathematics or from other languages.
+
+use super::lex::{Lexeme, Token};
+
+const RESULTS: &str = "put `|` between the results of a move, as in `n -> n-1 | n-2`";
+
+/// For a character that begins no token.
+pub(super) fn for_character(character: char, before: &str) -> &'static str {
+    match character {
+        '\'' | '’' => "write a long number as 1000000 or 1_000_000, and leave out quotation marks",
+        '\u{1b}' => "it begins a terminal colour code: save the text without colours",
+        '!' if before.ends_with(|c: char| c.is_alphanumeric() || c == ')') => {
+            "there is no factorial; for unequal write `!=`"
+        }
+        '!' | '¬' => "write `not` for a negation, and `!=` for unequal",
+        '⌊' | '⌋' | '⌈' | '⌉' => "`a // b` rounds down, and `(a + b - 1) // b` rounds up",
+        '∣' | '∤' => "write `d divides n`, or `not d divides n`",
+        '√' => "`isqrt(n)` is the square root, rounded down",
+        '?' | ':' => "write a statement for each case, with its condition after `if`",
+        _ if character.is_numeric() => "write numbers with the digits 0 to 9",
+        _ => "remove it, or put `#` before a comment",
+    }
+}
+
+/// For the token at `at`, where the parser wanted something else or nothing more.
+pub(super) fn for_token(tokens: &[Token], at: usize) -> Option<&'static str> {
+    let (before, token) = (&tokens[..at], tokens.get(at)?);
+    let has_passed = |words: &[&str]| before.iter().any(|token| token.is_any(words));
+    let is_in_result = has_passed(&["->"]) && !has_passed(&["if", "for"]);
+    let is_in_pattern = !has_passed(&["->"]) && tokens[at..].iter().any(|token| token.is("->"));
+    let follows = |words: &[&str]| before.last().is_some_and(|last| last.is_any(words));
+    let is_ahead =
+        |ahead: usize, words: &[&str]| tokens.get(at + ahead).is_some_and(|token| token.is_any(words));
+    Some(match token.text().to_lowercase().as_str() {
+        "," if is_in_pattern => "put the numbers of a position in brackets, as in `(a, b) -> (a-1, b)`",
+        "," if is_in_result && is_ahead(2, &["in"]) => {
+            "write `for` before the range of a choice, as in `n -> n-k for k in {1, 2}`"
+        }
+        "," if is_in_result && !tokens[0].is_any(&["(", "{"]) => RESULTS,
+        "or" if is_in_result => RESULTS,
+        "|" if !is_in_result && !is_in_pattern => {
+            "write `d divides n` for divisibility, `abs(x)` for an absolute value, and `or` between tests"
+        }
+        "where" | "when" | "with" | "such" | "unless" => {
+            "write `for k in SET` for the range of a choice, and `if` before a condition"
+        }
+        "else" | "otherwise" => "write a statement for each case, with its condition after `if`",
+        ">" | "<" if follows(&[">", "<"]) || is_ahead(1, &[">", "<"]) => {
+            "there are no shifts: write `n // 2` or `2n`"
+        }
+        "a" | "an" if is_ahead(1, &["power"]) => "write `k in powers of 2`",
+        "a" | "an" if is_ahead(1, &["multiple", "divisor", "factor"]) => "write `d divides n`",
+        "divisible" => "write `d divides n`",
+        _ => return None,
+    })
+}
+
+/// For a token after a whole statement or expression.
+pub(super) fn for_extra(tokens: &[Token], at: usize) -> &'static str {
+    for_token(tokens, at).unwrap_or(match tokens[at].lexeme {
+        Lexeme::Symbol(",") => "put several numbers in brackets, as in (a, b), and `;` between statements",
+        Lexeme::Symbol("(") | Lexeme::Word(_) | Lexeme::Number { .. } => {
+            "write `*` for a product, `and` between tests, and `;` between statements"
+        }
+        _ => "remove it, or put `;` between statements",
+    })
+}
