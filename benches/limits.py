@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 
 from common import ROOT, build
 
@@ -225,6 +226,10 @@ IMPOSSIBLE: dict[str, Command] = {
     "reading many boards": ["solve", "cram", many("1x1", 500_000, after=" 9x9")],
     "reading DOT": ["solve", "node-kayles", many("v$ -- v#", 1_500_000, ";", "graph {", "}")],
     "convolution": ["count", "subtract-a-square", "--to", "10^7", "--piles", "10^9"],
+    "counting a chain": ["count", "take 1..4000", "--piles=26", "--to=10^1000", "--where", "<=".join(ascii_lowercase)],
+    "counting long piles": ["count", "take 1..4000", "--piles=2", "--to=10^90000", "--mod=7"],
+    "counting in misère play": ["count", "take 1 or 1000", "--misere", "--piles=2", "--to=10^90000", "--sum=a+b"],
+    "writing a wide grid": ["table", "take 1 or 2", "--piles=2", "--to=10^8", "--where", "a = 0 and b in {0, 10^8}"],
     "take-and-break": ["period", "0.6"],
     "take-and-break in three": ["period", "0.8F"],
     "subtraction": ["period", "subtraction:1000003,2000029,17000023,30000001"],

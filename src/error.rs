@@ -53,6 +53,8 @@ struct Details {
     reached: Option<String>,
     span: Option<Span>,
     excerpt: Option<Excerpt>,
+    /// Whether every engine would meet the same limit.
+    is_final: bool,
 }
 
 /// The part of one line that is shown around a fault.
@@ -68,7 +70,8 @@ struct Excerpt {
 
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Error {
-        let details = Details { kind, message, help: None, reached: None, span: None, excerpt: None };
+        let details =
+            Details { kind, message, help: None, reached: None, span: None, excerpt: None, is_final: false };
         Error(Box::new(details))
     }
 
@@ -83,6 +86,12 @@ impl Error {
 
     pub(crate) fn interrupted() -> Error {
         Error::new(ErrorKind::Interrupted, "interrupted".into())
+    }
+
+    /// Says that no other engine need be tried.
+    pub(crate) fn for_every_engine(mut self) -> Error {
+        self.0.is_final = true;
+        self
     }
 
     /// Adds a fix.
@@ -173,7 +182,7 @@ impl Error {
 
     /// Whether another engine might still answer: the input is sound and there is time left.
     pub(crate) fn leaves_hope(&self) -> bool {
-        matches!(self.0.kind, ErrorKind::OutOfReach(Limit::Memory | Limit::Method))
+        !self.0.is_final && matches!(self.0.kind, ErrorKind::OutOfReach(Limit::Memory | Limit::Method))
     }
 }
 

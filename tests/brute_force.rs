@@ -24,7 +24,7 @@ fn the_catalogue_agrees_with_brute_force_by_theorem_and_by_search() {
         };
         let lengths = match known.shape {
             Shape::Pile => 1..=3,
-            Shape::Tuple(_) => 2..=2,
+            Shape::Tuple(count) => count..=count,
             Shape::List => 1..=4,
         };
         let (mut checked, mut finished) = (0, HashMap::new());

@@ -204,3 +204,12 @@ fn the_prover_writes_no_certificate_that_the_checker_cannot_read() {
         assert_eq!(valid, is_certified.then_some(true), "{rules}");
     }
 }
+
+#[test]
+fn the_verdict_shows_a_claim_without_its_comments() {
+    let text =
+        include_str!("samples/coin-drawing.proof.json").replace(" and (a + b)", " # or a = 1\\n and (a + b)");
+    let verdict = nimwit::Certificate::from_json(&text).unwrap().check(&nimwit::Budget::new()).unwrap();
+    assert!(verdict.claim.as_ref().is_some_and(|claim| claim.contains('#')));
+    assert!(verdict.to_string().ends_with("abs(a - b) <= 1 and (a + b) % 3 = 0"), "{verdict}");
+}

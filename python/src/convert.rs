@@ -148,7 +148,9 @@ fn graph(object: &Bound<'_, PyAny>) -> PyResult<Position> {
         has_edge |= numbers.starts_with('(');
         let _ = write!(text, "{} ", ends.join("-"));
         if text.len() > MOST_BYTES {
-            break;
+            return Err(raised(Error::bad_input(
+                "this graph is too large: the limit is 64 MiB, written as text",
+            )));
         }
     }
     match text.trim_end() {

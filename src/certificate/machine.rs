@@ -81,7 +81,11 @@ impl Workshop {
 
     /// One whose machines all have a single state and mean nothing, for a quick trial of the reading.
     pub fn blank(numerals: Numerals, budget: &Budget) -> Workshop {
-        Workshop { is_blank: true, ..Workshop::new(numerals, budget) }
+        /// About a second. The true reading of such rules would take far longer.
+        const WORK: u64 = 4_000_000;
+        let shop = Workshop { is_blank: true, ..Workshop::new(numerals, budget) };
+        shop.meter.borrow_mut().tighten(WORK);
+        shop
     }
 
     pub fn tick(&self, work: usize) -> Result<()> {

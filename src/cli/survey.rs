@@ -66,8 +66,8 @@ impl Survey {
         let text = |family: &String| rules_file(family).map_or_else(|| Ok(family.clone()), files::read);
         let families = self.families.iter().map(text).collect::<crate::Result<Vec<_>>>()?;
         let naming_file = |error: Error| {
-            let faulty = self.families.iter().zip(&families).find(|(_, text)| Game::new(text).is_err());
-            match faulty.and_then(|(family, _)| rules_file(family)) {
+            let mut files = self.families.iter().zip(&families);
+            match files.find_map(|(family, text)| rules_file(family).filter(|_| Game::new(text).is_err())) {
                 Some(path) => error.in_file(path),
                 None => error,
             }

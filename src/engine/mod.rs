@@ -1,8 +1,9 @@
 //! The ways of answering, one to a module. Only the planner chooses among them.
 
 mod bag;
-pub(crate) mod bits;
+mod bits;
 pub(crate) mod board;
+pub(crate) mod census;
 pub(crate) mod convolution;
 mod mex;
 pub(crate) mod misere;

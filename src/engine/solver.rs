@@ -44,6 +44,17 @@ pub(crate) fn not_covered() -> Error {
     Error::out_of_reach(Limit::Method, "this position lies outside what was worked out")
 }
 
+/// For a question that the basis which was asked for does not answer.
+pub(crate) fn not_by(basis: Basis) -> Error {
+    let what = match basis {
+        Basis::Theorem => "no known theorem answers",
+        Basis::Proof => "no law was proved that answers",
+        Basis::Search => "no search answers",
+    };
+    Error::out_of_reach(Limit::Method, format!("{what} this"))
+        .with_help("leave out --basis, which limits the methods")
+}
+
 /// Knows the nim-value of each part in normal play. [`ByValues`] adds them up.
 pub(crate) trait Values<R: Ruleset> {
     fn basis(&self) -> Basis;

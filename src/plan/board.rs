@@ -8,8 +8,8 @@ use crate::answer::{Advice, Answer, Basis, Genus, Move, Turn};
 use crate::budget::Meter;
 use crate::engine::board::{ByPieces, CoinValues, Fusion, Searchable};
 use crate::engine::search::Search;
-use crate::engine::solver::{ByValues, Solver, Values};
-use crate::error::{Error, Limit, Result};
+use crate::engine::solver::{ByValues, Solver, Values, not_by};
+use crate::error::Result;
 use crate::game::board::{Chomp, Coins, Cram, Custom, Hackenbush, Impartial, Kayles, Pin, Token, Turning};
 use crate::game::catalogue::{Named, takes_no_argument};
 use crate::game::play::Playable;
@@ -73,10 +73,7 @@ fn solver<'a, R: Planned>(
             misere::against_search(game, None, std::slice::from_ref(sum), meter)
         }
         (None, None | Some(Basis::Search)) => Ok(Box::new(Search::new(game, options.value, meter.budget())?)),
-        (None, Some(basis)) => {
-            Err(Error::out_of_reach(Limit::Method, format!("this is not answered by {basis}"))
-                .with_help("leave out --basis, which limits the methods"))
-        }
+        (None, Some(basis)) => Err(not_by(basis)),
     }
 }
 

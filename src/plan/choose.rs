@@ -5,10 +5,10 @@ use super::{misere, octal, proof};
 use crate::answer::Basis;
 use crate::budget::Meter;
 use crate::engine::search::Search;
-use crate::engine::solver::{ByOutcomes, ByValues, Solver, WithValue};
+use crate::engine::solver::{ByOutcomes, ByValues, Solver, WithValue, not_by};
 use crate::engine::table::{Content, Grid, Lattice, sweep};
 use crate::engine::theorem;
-use crate::error::{Error, Limit, Result};
+use crate::error::Result;
 use crate::game::{NumberGame, Play, Ruleset, Sum, lone_part};
 use crate::rules::{Numbers, Rules, Shape};
 
@@ -179,13 +179,7 @@ impl<'a> Need<'a, '_> {
                 return Ok(solver);
             }
         }
-        let what = if self.allows(Basis::Proof) {
-            "no law was proved that answers"
-        } else {
-            "no known theorem answers"
-        };
-        Err(Error::out_of_reach(Limit::Method, format!("{what} this"))
-            .with_help("leave out --basis, which limits the methods"))
+        Err(not_by(self.basis.unwrap_or(Basis::Proof)))
     }
 
     /// A search that decides all the positions within so much work.

@@ -163,7 +163,7 @@ impl<'a> Plan<'a> {
             else {
                 return Ok(None);
             };
-            histogram.scale(&pile.weight.coefficient(0));
+            histogram.scale(&pile.weight.coefficient(0), meter)?;
             histograms.push(histogram);
             basis = if own == Basis::Search { basis } else { own };
         }

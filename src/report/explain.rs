@@ -51,7 +51,7 @@ impl fmt::Display for Answer {
         ];
         reading.extend(self.nim_value.as_ref().map(|value| vec!["nim-value".into(), value.to_string()]));
         reading.push(vec!["basis".into(), self.basis.to_string()]);
-        page.lines(aligned(&reading, 0).iter().map(|line| line.trim_start().into()));
+        page.fields(&reading);
         page.fmt(f)
     }
 }

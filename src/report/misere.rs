@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::reasons::target;
-use super::text::{Page, aligned, counted, short};
+use super::text::{Page, counted, short};
 use crate::answer::{Answer, Factor, Genus, MisereReason, NamedMonoid, PilePeriod, Quotient, Winner};
 use crate::int::Int;
 
@@ -119,10 +119,6 @@ fn relations(relations: &[(String, String)]) -> String {
     relations.iter().map(|(long, name)| format!("{long}={name}")).join(", ")
 }
 
-fn add_reading(page: &mut Page, rows: &[Vec<String>]) {
-    page.lines(aligned(rows, 0).iter().map(|line| line.trim_start().into()));
-}
-
 impl fmt::Display for Genus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut page = Page::default();
@@ -138,10 +134,10 @@ impl fmt::Display for Genus {
             Some(false) => "It is wild: it, or a position that play reaches, is like no position of Nim, so its genus does not settle its sums.",
             None => "A position of Nim has the same genus. Whether it is tame is not known, as its canonical form is out of reach.",
         });
-        add_reading(
-            &mut page,
-            &[vec!["rules".into(), short(&self.rules)], vec!["position".into(), short(&self.position)]],
-        );
+        page.fields(&[
+            vec!["rules".into(), short(&self.rules)],
+            vec!["position".into(), short(&self.position)],
+        ]);
         page.fmt(f)
     }
 }
@@ -170,7 +166,7 @@ impl fmt::Display for Quotient {
             None => "The element of each pile; no period is proved by these piles:".into(),
         });
         page.columns(&self.pile_rows(), 1);
-        add_reading(&mut page, &[vec!["rules".into(), short(&self.rules)]]);
+        page.fields(&[vec!["rules".into(), short(&self.rules)]]);
         page.fmt(f)
     }
 }

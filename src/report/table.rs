@@ -158,29 +158,44 @@ impl Table {
                 .and_then(|()| padded(line, &format!("{down}\\{across}"), margin))
                 .and_then(|()| write!(line, " |"))
         });
-        let columns = || (0..extent.sizes[1]).map(|offset| &extent.low[1] + Int::from(offset));
-        let _ = columns().try_for_each(|column| out.put(|line| padded(line, &column, width)));
+        let meter = &mut self.budget.meter();
+        let mut each_column = |out: &mut Lines<_>, write: &dyn Fn(&mut String, Int) -> fmt::Result| {
+            for offset in 0..extent.sizes[1] {
+                meter.tick(1 + width as u64 / 16)?;
+                if out.put(|line| write(line, &extent.low[1] + Int::from(offset))).is_break() {
+                    break;
+                }
+            }
+            Ok::<_, Error>(())
+        };
+        each_column(out, &|line, column| padded(line, &column, width))?;
         let _ = out.put(|line| write!(line, "\n{}-+", "-".repeat(margin)));
-        let _ = columns().try_for_each(|_| out.put(|line| write!(line, "{}", "-".repeat(width))));
-        let (mut current, mut next) = (None, Int::ZERO);
+        each_column(out, &|line, _| write!(line, "{}", "-".repeat(width)))?;
+        let (mut current, mut next, mut in_time) = (None, Int::ZERO, Ok(()));
         self.for_each(|row| {
-            out.put(|line| {
-                if current.replace(row.numbers[0].clone()).is_none_or(|previous| previous != row.numbers[0]) {
+            if current.replace(row.numbers[0].clone()).is_none_or(|previous| previous != row.numbers[0]) {
+                out.put(|line| {
                     writeln!(line)
                         .and_then(|()| padded(line, &row.numbers[0], margin))
-                        .and_then(|()| write!(line, " |"))?;
-                    next = extent.low[1].clone();
+                        .and_then(|()| write!(line, " |"))
+                })?;
+                next = extent.low[1].clone();
+            }
+            let skipped = &row.numbers[1] - std::mem::replace(&mut next, &row.numbers[1] + 1);
+            for _ in 0..skipped.to_u64().unwrap_or(0) {
+                in_time = meter.tick(1 + width as u64 / 16);
+                if in_time.is_err() {
+                    return ControlFlow::Break(());
                 }
-                let skipped = (&row.numbers[1] - std::mem::replace(&mut next, &row.numbers[1] + 1))
-                    .to_usize()
-                    .unwrap_or(0);
-                match (row.nim_value, row.winner) {
-                    (Some(value), _) => padded(line, &value, width * (skipped + 1)),
-                    (_, Winner::First) => padded(line, &'.', width * (skipped + 1)),
-                    (_, winner) => padded(line, &winner.letter(), width * (skipped + 1)),
-                }
+                out.put(|line| padded(line, &"", width))?;
+            }
+            out.put(|line| match (row.nim_value, row.winner) {
+                (Some(value), _) => padded(line, &value, width),
+                (_, Winner::First) => padded(line, &'.', width),
+                (_, winner) => padded(line, &winner.letter(), width),
             })
         })?;
+        in_time?;
         let _ = out.put(|line| writeln!(line));
         Ok(())
     }

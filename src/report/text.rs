@@ -22,6 +22,11 @@ impl Page {
         self.0.push(lines.into_iter().map(|line| line.trim_end().to_owned()).join("\n"));
     }
 
+    /// Adds names with their values, at the margin.
+    pub fn fields(&mut self, rows: &[Vec<String>]) {
+        self.lines(aligned(rows, 0).iter().map(|line| line.trim_start().into()));
+    }
+
     /// Adds indented columns. The first `right` of them are aligned right, and the others left.
     pub fn columns(&mut self, rows: &[Vec<String>], right: usize) {
         self.lines(aligned(rows, right));

@@ -6,12 +6,12 @@ use super::allowance::{Allowance, COMPILED_TERM};
 use super::bounds::Loops;
 use super::check_move::{self, Pattern, PatternKind};
 use super::lex;
-use super::model::{Cond, Ending, Expr, Parameter, Rules, Shape};
+use super::model::{Binary, Cond, Ending, Expr, Parameter, Rules, Shape};
 use super::numbers::read_list;
 use super::parse::Parser;
 use super::scope::Scope;
 use super::statement::{self, Body, Statement};
-use super::surprises::{self, is_dashed_range};
+use super::surprises;
 use super::syntax::{Form, Node};
 use crate::error::{Error, Result};
 
@@ -305,4 +305,10 @@ pub(super) fn overriding(scope: &Scope, given: &str, is_set: bool) -> Result<(Pa
     let tokens =
         lex::tokens(given, &Allowance::fixed())?.into_iter().filter(|token| !token.is("\n")).collect_vec();
     Ok((value, lex::spell(&tokens)))
+}
+
+/// Whether it is like `1-3`.
+fn is_dashed_range(node: &Node) -> bool {
+    let (Form::Binary(Binary::Sub), [low, high]) = (&node.form, &node.children[..]) else { return false };
+    matches!((&low.form, &high.form), (Form::Number(low), Form::Number(high)) if low < high && !low.is_zero())
 }

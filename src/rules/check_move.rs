@@ -192,23 +192,15 @@ fn unknown_name(label: &Label, scope: &Scope) -> Error {
 
 /// In `N -> n-1`, the `n` is no choice of the mover's: the pattern's `N` stands nowhere else.
 fn refuse_other_case(statement: &MoveStatement, result: &Node, choices: &[Choice]) -> Result<()> {
-    for name in statement.pattern.free_names().iter().map(|label| &label.name) {
-        let Some(Choice { label, .. }) = choices.iter().find(|own| own.label.name.eq_ignore_ascii_case(name))
-        else {
-            continue;
-        };
-        let mut nodes =
-            itertools::chain!([result], &statement.conditions, statement.ranges.iter().map(|(_, set)| set));
-        let has_range = statement.ranges.iter().any(|(own, _)| own.name == label.name);
-        if !has_range && !nodes.any(|node| node.contains(&Form::Name(name.clone()))) {
-            let message =
-                format!("`{}` is not the pattern's `{name}`: letter case counts in names", label.name);
-            return Err(Error::bad_input(message)
-                .at(&label.span)
-                .with_help(format!("write `{name}` throughout")));
-        }
+    let Form::Name(name) = &statement.pattern.form else { return Ok(()) };
+    let is_like = |own: &&Choice| own.label.name.eq_ignore_ascii_case(name);
+    let Some(Choice { label, .. }) = choices.iter().find(is_like) else { return Ok(()) };
+    let mut nodes = itertools::chain!([result], &statement.conditions);
+    if !statement.ranges.is_empty() || nodes.any(|node| node.contains(&statement.pattern.form)) {
+        return Ok(());
     }
-    Ok(())
+    let message = format!("`{}` is not the pattern's `{name}`: letter case counts in names", label.name);
+    Err(Error::bad_input(message).at(&label.span).with_help(format!("write `{name}` throughout")))
 }
 
 /// Refuses a choice that the result does not use. A lone result may use it through another choice.

@@ -194,7 +194,7 @@ impl<'a> Parser<'a> {
             if is_congruence && relations.is_empty() {
                 return self.congruence(first, [children.remove(0), right], relation);
             }
-            self.refuse_loose_congruence(relation, start)?;
+            self.refuse_loose_congruence(&children[children.len() - 1], relation, start)?;
             relations.push(relation.to_owned());
             children.push(right);
         }
@@ -240,17 +240,16 @@ impl<'a> Parser<'a> {
     }
 
     /// In `n = 1 mod 4` the right side is the number 1, which nobody means. It began at token `start`.
-    fn refuse_loose_congruence(&self, relation: &str, start: usize) -> Result<()> {
+    fn refuse_loose_congruence(&self, left: &Node, relation: &str, start: usize) -> Result<()> {
         let is_numeral = |token: &Token| matches!(token.lexeme, Lexeme::Number { .. });
         let right = &self.tokens[start..self.next];
         let is_remainder = match &self.tokens[start - 1..self.next] {
             [.., before, number, word, modulus] if before.is_any(&[relation, "+", "-"]) && word.is("mod") => {
-                is_numeral(number) && (is_numeral(modulus) || ["0", "1"].contains(&&*number.text()))
+                is_numeral(number) && (is_numeral(modulus) || number.text().len() == 1)
             }
             _ => false,
         };
-        let left_is_reduced =
-            self.tokens[..start].iter().rev().take(3).any(|token| token.is_any(&["mod", "%"]));
+        let left_is_reduced = left.form == Form::Binary(Binary::Mod);
         let message = match relation {
             "≡" | "≢" => "a congruence cannot be part of a chain",
             "=" | "!=" if is_remainder && !left_is_reduced => {

@@ -164,7 +164,7 @@ impl Names {
                 statement(k, format!(" if 2{k} <= {n}"))
             }
             ["exactly", one @ ..] | one @ ([_] | [_, "^", _]) => {
-                let number = self.number(one)?;
+                let number = self.number(one).filter(|_| !one.contains(&"-"))?;
                 statement(
                     &if matches!(one, [_] | [_, "^", _]) { number } else { format!("({number})") },
                     String::new(),
@@ -197,13 +197,17 @@ impl Names {
         words.split(is_operator).all(is_term).then(|| spelt.collect())
     }
 
-    /// A number, or a range. A dash after a bare numeral makes a range, as in `1-3`, and any other subtracts.
+    /// A number, or a range. A dash after a bare numeral makes a range, as in `1-3`, and one before it
+    /// subtracts, as in `m-1`. Any other could be either.
     fn member(&self, words: &[&str]) -> Option<String> {
         let (low, high) = match (words, words.iter().position(|word| ["to", ".."].contains(word))) {
             (["up", "to", most @ ..] | ["at", "most", most @ ..], _) => (&["1"][..], most),
             (_, Some(at)) => (&words[..at], &words[at + 1..]),
-            ([first, "-", rest @ ..], _) if is_numeral(first) => (&words[..1], rest),
-            _ => return self.number(words),
+            ([first, "-", rest @ ..], _) if is_numeral(first) && !rest.contains(&"-") => (&words[..1], rest),
+            ([rest @ .., "-", last], _) if is_numeral(last) && !rest.contains(&"-") => {
+                return self.number(words);
+            }
+            _ => return self.number(words).filter(|_| !words.contains(&"-")),
         };
         let falls = matches!((low, high), ([low], [high]) if is_numeral(low) && is_numeral(high) && (low.len(), low) > (high.len(), high));
         (!falls || words[0] == "up" || words[0] == "at").then_some(format!(
@@ -220,7 +224,10 @@ impl Names {
             ["a", "prime"] | ["a", "prime", "number"] => "primes".into(),
             ["a", "prime", "power"] => "prime powers".into(),
             ["a", name @ ("fibonacci" | "triangular"), "number"] => (*name).into(),
-            ["a", "power", "of", base @ ..] => format!("powers of {}", self.number(base)?),
+            ["a", "power", "of", base] => format!("powers of {}", self.number(&[base])?),
+            ["a", "power", "of", base, "^", exponent] => {
+                format!("powers of {}", self.number(&[base, "^", exponent])?)
+            }
             _ => return None,
         })
     }
@@ -239,6 +246,8 @@ impl Names {
         for words in amount.split(|word| matches!(*word, "," | "or")).filter(|words| !words.is_empty()) {
             match self.sequence(words) {
                 Some(sequence) => sets.push(sequence),
+                // `a power of 2 or 3` could go on with the bases.
+                None if sets.iter().any(|set| set.starts_with("powers")) => return None,
                 None => members.push(self.member(words)?),
             }
         }

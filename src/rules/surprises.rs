@@ -24,14 +24,17 @@ fn within(node: &Node, scope: &Scope) -> Vec<&'static str> {
     };
     let is_total =
         matches!(&node.form, Form::Call(name) if ["sum", "count"].contains(&name.to_lowercase().as_str()));
+    let is_set = matches!(node.form, Form::Braces | Form::Range);
     let own = if is_total && has_child(Form::Digits) {
         Some("`digits of n` is a set, so a repeated digit counts once; `digitsum(n)` adds up every digit")
     } else if is_limit && has_child(Form::Binary(Binary::ExactDiv)) {
         Some("`/` divides exactly, so a limit such as `n/2` allows nothing where n is odd; `//` rounds down")
     } else if is_empty_range(node, scope) {
         Some("a range ends below its start, so it is empty")
-    } else if node.form == Form::Braces && node.children.iter().any(is_dashed_range) {
-        Some("in a set, a dash subtracts, so `1-3` is the number -2; a range is written `1..3`")
+    } else if is_set && node.children.iter().any(|child| is_negative_difference(child, scope)) {
+        Some(
+            "a difference in a set is negative, so taking it adds; a range is written `1..3`, or `1 to 3` in a phrase",
+        )
     } else {
         None
     };
@@ -43,8 +46,7 @@ fn is_empty_range(node: &Node, scope: &Scope) -> bool {
     matches!((scope.number(low), scope.number(high)), (Ok(Expr::Const(low)), Ok(Expr::Const(high))) if high < low)
 }
 
-/// Whether it is like `1-3`.
-pub(super) fn is_dashed_range(node: &Node) -> bool {
-    let (Form::Binary(Binary::Sub), [low, high]) = (&node.form, &node.children[..]) else { return false };
-    matches!((&low.form, &high.form), (Form::Number(low), Form::Number(high)) if low < high && !low.is_zero())
+fn is_negative_difference(node: &Node, scope: &Scope) -> bool {
+    node.form == Form::Binary(Binary::Sub)
+        && matches!(scope.number(node), Ok(Expr::Const(value)) if value.is_negative())
 }

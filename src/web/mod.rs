@@ -1,4 +1,4 @@
-//! The web page and its JSON routes. Like the command line, they use only what the crate exports.
+//! The web page and its JSON routes. Like the command line, they use only what the crate exports, and a turn's scene.
 
 mod guard;
 mod jobs;

@@ -95,7 +95,7 @@ pub fn assert_true(certificate: &Value, last: i64, budget: &Budget) -> nimwit::R
         );
     }
     if let Some(claim) = certificate["claim"].as_str() {
-        for (filter, winning) in [(claim.to_owned(), true), (format!("not ({claim})"), false)] {
+        for (filter, winning) in [(claim.to_owned(), true), (format!("not ({claim}\n)"), false)] {
             let options = CountOptions::new(range.clone()).filter(filter).winning(winning);
             assert_eq!(game.count(&options, budget)?.count, 0, "{certificate}");
         }

@@ -19,7 +19,11 @@ fn known(
     numbers: std::ops::RangeInclusive<i64>,
     moves: impl Fn(&Part) -> Vec<Parts> + 'static,
 ) -> Known {
-    let is_normal = name != "misere-nim";
+    let is_normal = !nimwit::Game::new(name)
+        .unwrap()
+        .rules()
+        .split("; ")
+        .any(|statement| ["misere", "last move loses"].contains(&statement));
     let legal = move |part: &Part| {
         Some(
             moves(part).into_iter().filter(|left| left.iter().flatten().all(|&number| number >= 0)).collect(),

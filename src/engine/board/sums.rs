@@ -8,8 +8,8 @@ use super::search::Search;
 use super::table::Facts;
 use crate::answer::{Basis, BoardReason, Piece, Reason, Theorem, Winner};
 use crate::budget::Meter;
-use crate::engine::solver::{Found, Solver, Verdict, not_covered};
-use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::engine::solver::{Found, Solver, Verdict, not_by, not_covered};
+use crate::error::{ErrorKind, Result};
 use crate::game::board::Splits;
 use crate::game::{Flow, after_move, proceed};
 use crate::int::Int;
@@ -139,8 +139,7 @@ impl<'a, R: Searchable> ByPieces<'a, R> {
 
     fn settle(&mut self, piece: &R::Part, asked: Option<u32>, meter: &mut Meter) -> Result<Facts> {
         if self.only == Some(Basis::Theorem) {
-            return Err(Error::out_of_reach(Limit::Method, "no known theorem answers this")
-                .with_help("leave out --basis, which limits the methods"));
+            return Err(not_by(Basis::Theorem));
         }
         if let Some(facts) = self.recall(piece, asked) {
             return Ok(facts);

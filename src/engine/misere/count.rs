@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::monoid::{Element, IDENTITY};
 use super::quotient::Quotient;
 use crate::budget::{Meter, Reservation};
-use crate::engine::convolution::{self, Total};
+use crate::engine::convolution::{self, Total, product_work};
 use crate::error::Result;
 use crate::int::Int;
 
@@ -26,8 +26,12 @@ impl<'a> Tally<'a> {
     }
 
     /// Adds piles that are like this game of the quotient.
-    pub fn add(&mut self, game: u32, piles: &Total) {
-        self.totals[self.quotient.element(game) as usize].add(piles, &Int::ONE);
+    pub fn add(&mut self, game: u32, piles: &Total) -> Result<()> {
+        let sum = &mut self.totals[self.quotient.element(game) as usize];
+        self.bytes -= sum.heap_bytes();
+        sum.add(piles, &Int::ONE);
+        self.bytes += sum.heap_bytes();
+        self.memory.cover(self.bytes)
     }
 
     /// The totals of those that the mover loses, and of all.
@@ -78,6 +82,7 @@ impl<'a> Tally<'a> {
             let (mut choices, mut product, mut ways) = (Vec::new(), IDENTITY, Int::ONE);
             for chosen in (0..count).map(Int::from) {
                 let left = if strict { &piles.count - &chosen } else { &piles.count + &chosen };
+                meter.tick(3 * product_work(&ways, &left))?;
                 ways = (ways * left).div_floor(&(&chosen + 1));
                 product = self.quotient.product(product, element);
                 // Each pile is chosen equally often.
@@ -102,12 +107,12 @@ impl<'a> Tally<'a> {
     fn add_times(&mut self, tuples: &Self, element: Element, more: &Total, meter: &mut Meter) -> Result<()> {
         let reduced = |number| convolution::reduced(number, self.modulus);
         for (own, total) in tuples.entries() {
-            meter.tick(1 + (total.count.bits() / 256) * (1 + more.count.bits() / 256))?;
+            meter.tick(product_work(&total.count, &more.count))?;
             let sum = &mut self.totals[self.quotient.product(own, element) as usize];
-            self.bytes -= sum.count.heap_bytes() + sum.weight.heap_bytes();
+            self.bytes -= sum.heap_bytes();
             sum.count = reduced(&sum.count + &total.count * &more.count)?;
             sum.weight = reduced(&sum.weight + &total.weight * &more.count + &total.count * &more.weight)?;
-            self.bytes += sum.count.heap_bytes() + sum.weight.heap_bytes();
+            self.bytes += sum.heap_bytes();
             self.memory.cover(self.bytes)?;
         }
         Ok(())

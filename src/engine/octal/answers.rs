@@ -1,11 +1,10 @@
-//! The tables of this engine in the forms that `solve`, `table` and `count` read.
+//! The tables of this engine in the forms that `solve` and `table` read.
 
 use super::all_but::AllBut;
 use super::table::Table;
 use super::values::{Cell, with_cells};
 use crate::answer::{Basis, ByPeriod, Heap, Period, Reason};
 use crate::budget::Meter;
-use crate::engine::convolution::Histogram;
 use crate::engine::sheet::Sheet;
 use crate::engine::solver::{Values, not_covered};
 use crate::error::Result;
@@ -128,49 +127,6 @@ impl Table {
             (values, from) = (rest, self.stand_in(&end.into()));
             assert!(values.is_empty() || from < end, "the piles are covered");
         }
-    }
-
-    /// For each value, how many covered piles from `low` to `high` have it, and the sum of their sizes.
-    pub fn histogram(&self, low: &Int, high: &Int, meter: &mut Meter) -> Result<Histogram> {
-        let mut histogram = Histogram::new(meter.budget())?;
-        let (mut first, end) = (low.clone(), high + 1);
-        // The piles before the period, then whole periods, then what is left.
-        while first < end {
-            let left = &end - &first;
-            let (len, times) = match self.period().map(|period| period.law()) {
-                Some(law) if first < law.preperiod => (left.min(law.preperiod - &first), Int::ONE),
-                Some(law) if left >= law.period => (law.period.clone(), left.div_floor(&law.period)),
-                _ => (left, Int::ONE),
-            };
-            let shifts = (&times * (&times - 1)).div_floor(&2.into()) * &len + &times * &first;
-            for (value, (count, offsets)) in self.tally(&first, &len, meter)?.into_iter().enumerate() {
-                meter.tick(1 + shifts.bits() / 64)?;
-                let count = Int::from(count);
-                histogram.add(value, &(&count * &times), &(count * &shifts + Int::from(offsets) * &times))?;
-            }
-            first += &(len * times);
-        }
-        Ok(histogram)
-    }
-
-    /// For each value, how many of `len` piles from `first` have it, and the sum of their offsets.
-    fn tally(&self, first: &Int, len: &Int, meter: &mut Meter) -> Result<Vec<(u64, u128)>> {
-        const CHUNK: usize = 1 << 14;
-        let len = len.to_usize().ok_or_else(not_covered)?;
-        let (mut tally, mut values) = (Vec::new(), Vec::new());
-        for start in (0..len).step_by(CHUNK) {
-            meter.tick(CHUNK as u64)?;
-            values.resize(CHUNK.min(len - start), 0);
-            self.read(&(first + Int::from(start)), &mut values);
-            for (offset, &value) in (start as u128..).zip(&values) {
-                if tally.len() <= value as usize {
-                    tally.resize(value as usize + 1, (0, 0));
-                }
-                let (count, offsets) = &mut tally[value as usize];
-                (*count, *offsets) = (*count + 1, *offsets + offset);
-            }
-        }
-        Ok(tally)
     }
 }
 

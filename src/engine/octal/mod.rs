@@ -10,6 +10,7 @@ mod answers;
 mod checkpoint;
 mod code;
 mod grower;
+mod histogram;
 mod options;
 mod period;
 mod planes;

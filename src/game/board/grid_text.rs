@@ -1,7 +1,5 @@
 //! Boards and coins as text: `4x9`, `##./###`, `HTTH`, `3x4 + 2 of 2x5`.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 
 use super::{Cell, Grid, write_sum};
@@ -50,18 +48,29 @@ struct Reader<'a> {
 impl Notation {
     /// Reads grids side by side. A line end joins rows as `/` does, and an empty line parts grids.
     pub fn read(&self, text: &str, notes: &mut Vec<String>, check: Check) -> Result<Sum<Grid>> {
-        let text = &*self.closed_up(text);
+        let closed = self.closed_up(text);
+        notes.extend(
+            closed
+                .is_some()
+                .then(|| format!("cells that stand apart are read as one row; join {}s by `+`", self.noun)),
+        );
+        let text = closed.as_deref().unwrap_or(text);
         let mut reader = Reader { notation: self, text, at: 0, room: MAX_CELLS };
         reader.sum(notes, check).map_err(|error| error.in_text("the position", text))
     }
 
     /// Nobody means `H T H` as three games of one coin, so where every cell stands apart, gaps part nothing.
-    fn closed_up<'t>(&self, text: &'t str) -> Cow<'t, str> {
+    fn closed_up(&self, text: &str) -> Option<String> {
         let is_cell = |c| self.set.contains(c) || self.clear.contains(c);
-        let is_gap = |c| " \t,;\u{a0}".contains(c);
+        let is_gap = |c| " \t,\u{a0}".contains(c);
         let is_spaced = text.chars().all(|c| is_cell(c) || is_gap(c) || "/\r\n\u{feff}".contains(c))
             && !text.chars().tuple_windows().any(|(a, b)| is_cell(a) && is_cell(b));
-        if is_spaced { text.replace(is_gap, "").into() } else { text.into() }
+        let widths = || {
+            text.split(['/', '\r', '\n']).map(|row| row.matches(is_cell).count()).filter(|&width| width > 0)
+        };
+        // `#/# #/#` is two columns side by side.
+        let are_rows = !text.contains('/') || widths().all_equal();
+        (is_spaced && are_rows && widths().any(|width| width > 1)).then(|| text.replace(is_gap, ""))
     }
 
     pub fn write(&self, position: &[(Grid, Int)]) -> String {

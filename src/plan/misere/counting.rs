@@ -36,10 +36,10 @@ pub(in crate::plan) fn count(plan: &Plan, meter: &mut Meter) -> Result<Option<(T
         let mut piles = Tally::new(&quotient, modulus.as_ref(), meter)?;
         let mut add = |size: &Int, total: Total| {
             let place = period.map_or(size.to_usize(), |period| Some(period.reduce(size)));
-            place.and_then(|place| games[place]).inspect(|&game| piles.add(game, &total));
+            place.and_then(|place| games[place]).map_or(Ok(()), |game| piles.add(game, &total))
         };
         match period.filter(|_| pile.is_plain()) {
-            Some(period) => by_remainders(pile, period.start, period.length, &mut add),
+            Some(period) => by_remainders(pile, period.start, period.length, meter, &mut add)?,
             None => one_by_one(pile, meter, &mut add)?,
         }
         let more = match plan.chain {
@@ -55,23 +55,34 @@ pub(in crate::plan) fn count(plan: &Plan, meter: &mut Meter) -> Result<Option<(T
 }
 
 /// Visits the sizes of a plain pile: singly before `start`, and then all with one remainder at once.
-fn by_remainders(pile: &Pile, start: usize, length: usize, visit: &mut impl FnMut(&Int, Total)) {
+fn by_remainders(
+    pile: &Pile,
+    start: usize,
+    length: usize,
+    meter: &mut Meter,
+    visit: &mut impl FnMut(&Int, Total) -> Result<()>,
+) -> Result<()> {
     let (start, step) = (Int::from(start).max(pile.low.clone()), Int::from(length));
     let sizes = std::iter::successors(Some(pile.low.clone()), |size| Some(size + 1));
     for size in sizes.take_while(|size| *size <= pile.high && *size < &start + &step) {
         let count = if size < start { Int::ONE } else { (&pile.high - &size).div_floor(&step) + 1 };
-        let sizes = &count * &size + (&count * (&count - 1)).div_floor(&2.into()) * &step;
-        visit(&size, Total { count, weight: sizes * pile.weight.coefficient(0) });
+        let Total { count, weight } = Total::of_progression(&size, &step, count, meter)?;
+        visit(&size, Total { count, weight: weight * pile.weight.coefficient(0) })?;
     }
+    Ok(())
 }
 
-fn one_by_one(pile: &Pile, meter: &mut Meter, visit: &mut impl FnMut(&Int, Total)) -> Result<()> {
+fn one_by_one(
+    pile: &Pile,
+    meter: &mut Meter,
+    visit: &mut impl FnMut(&Int, Total) -> Result<()>,
+) -> Result<()> {
     let weigh = pile.weigher();
     let frame = &mut Frame::new(std::slice::from_ref(&pile.low), meter);
     while frame.slots[0] <= pile.high {
         frame.meter.tick(1)?;
         if let Some(total) = weigh(frame)? {
-            visit(&frame.slots[0], total);
+            visit(&frame.slots[0], total)?;
         }
         frame.slots[0] += &Int::ONE;
     }

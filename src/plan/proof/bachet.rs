@@ -10,11 +10,16 @@ use crate::error::Result;
 use crate::game::{Play, Ruleset};
 use crate::int::Int;
 
+/// A brief try fills no table that shows a longer period twice.
+const LONGEST: i64 = 1 << 23;
+
 impl Task<'_> {
-    /// Whether this is that game, with more moves than a proof by a period can list.
+    /// Whether this is that game, with more moves than a proof by a period can list, or too long a period.
     pub(super) fn is_past_tables(&self) -> bool {
         let bachet = self.space.game.typed().and_then(Bachet::of);
-        bachet.is_some_and(|bachet| bachet.most > Int::from(MAX_VECTORS))
+        bachet.is_some_and(|bachet| {
+            &bachet.most - &bachet.least >= Int::from(MAX_VECTORS) || bachet.most > LONGEST
+        })
     }
 
     /// `None` unless the question is about one pile of that game, and any claim is its very formula.

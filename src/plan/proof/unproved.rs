@@ -9,7 +9,7 @@ use crate::budget::Meter;
 use crate::engine::proof::{
     LONGEST_LINE, LOSING, OUTSIDE, Periodic, Progression, Table, observe, progressing, refute, repeating,
 };
-use crate::engine::sheet::Extent;
+use crate::engine::sheet::{DRAW, Extent};
 use crate::engine::table::Content;
 use crate::error::{Error, Result, if_affordable};
 use crate::game::Position;
@@ -34,18 +34,14 @@ pub(super) enum Tested {
 }
 
 impl Task<'_> {
-    fn table(&self, side: usize, meter: &mut Meter) -> Result<Table> {
+    /// Tries the claim on one more table. A counterexample is played out at once, while there is time.
+    /// `is_whole` if the table has every position of the game.
+    fn test(&self, side: usize, is_whole: bool, tested: &mut Tested, meter: &mut Meter) -> Result<()> {
         let width = self.space.names.len();
         let extent = Extent::new(&vec![(Int::ZERO, Int::from(side - 1)); width])?;
         let filled = tabulate(&self.space, extent, self.content(), None, meter)?;
         let has_values = self.options.values && filled.has_values && filled.sheet.palette().is_none();
-        Table::of(&filled, if has_values { Content::Values } else { Content::Outcomes }, meter)
-    }
-
-    /// Tries the claim on one more table. A counterexample is played out at once, while there is time.
-    /// `is_whole` if the table has every position of the game.
-    fn test(&self, side: usize, is_whole: bool, tested: &mut Tested, meter: &mut Meter) -> Result<()> {
-        let table = self.table(side, meter)?;
+        let table = Table::of(&filled, if has_values { Content::Values } else { Content::Outcomes }, meter)?;
         let fault = self.claim.as_ref().map(|claim| refute(&table, claim, meter)).transpose()?.flatten();
         let Some(point) = fault else {
             *tested = Tested::Fits(table);
@@ -53,7 +49,14 @@ impl Task<'_> {
         };
         let start = self.position(&point.iter().map(|&n| Int::from(n)).collect_vec());
         let is_smallest = is_whole || point.iter().sum::<usize>() < side;
-        *tested = Tested::Refuted(Box::new(self.played_out(start, is_smallest, meter)?), side);
+        let mut code = [0];
+        filled.sheet.read(&point.iter().map(|&n| n as u64).collect_vec(), &mut code);
+        drop((table, filled));
+        let winner = if code == [DRAW] { Winner::Draw } else { Winner::if_mover_loses(code == [0]) };
+        let finding = if_affordable(self.played_out(start.clone(), is_smallest, meter))?;
+        let finding =
+            finding.unwrap_or_else(|| self.false_at((start, is_smallest), winner, Vec::new(), false));
+        *tested = Tested::Refuted(Box::new(finding), side);
         Ok(())
     }
 

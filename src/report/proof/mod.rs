@@ -372,12 +372,17 @@ impl Display for Verdict {
         if let Some(fault) = &self.fault {
             return write!(f, "Invalid: {}.", plain(fault));
         }
+        // On one line, a comment would seem to hide what follows it.
+        let uncommented = |text: &str, gap: &str| {
+            let lines = text.split(['\n', '\r']).flat_map(|line| line.split('#').take(1)).map(str::trim);
+            lines.filter(|line| !line.is_empty()).map(plain).join(gap)
+        };
         let piles = self.piles.map_or_else(String::new, |piles| format!(", on {}", counted(piles, "pile")));
         let subject = if self.values { "nim-values" } else { "outcomes" };
-        write!(f, "Valid. For these rules{piles}\n    {}\n", plain(&self.rules))?;
+        write!(f, "Valid. For these rules{piles}\n    {}\n", uncommented(&self.rules, "\n    "))?;
         write!(f, "play always ends, and the certificate's law gives the {subject} of all positions.")?;
         self.claim.iter().try_for_each(|claim| {
-            write!(f, "\nThe player to move loses exactly when\n{}", set_off(&plain(claim)))
+            write!(f, "\nThe player to move loses exactly when\n{}", set_off(&uncommented(claim, " ")))
         })
     }
 }
