@@ -195,6 +195,8 @@ fn the_prover_writes_no_certificate_that_the_checker_cannot_read() {
         ("n -> n-1; n -> n-k for k in 4..n-n if k divides n", false),
         ("n -> n-k*k for j in 1..2 for k in j..j+1", false),
         ("n -> n-k | 3/4", true),
+        ("n -> n-1; n -> [n//2, n//3] if 5 divides 3", true),
+        ("n -> [k, n]; within 5 divides 3", true),
         ("n -> [j, n-j-k*k] for k in 1..2", true),
         ("n -> [j, n-j-k] for k in squares if k < 5", false),
     ] {

@@ -64,6 +64,7 @@ pub(super) struct Arena {
     /// Where a player who has no move has lost.
     pub stuck_loses: Formula,
     pub lowering: Lowering,
+    splits: bool,
 }
 
 impl Arena {
@@ -81,7 +82,9 @@ impl Arena {
             let mut lower = |spell_out| steps_of(&rule, (&rules.within, &goes_on), &mut lowering, spell_out);
             steps.extend(lower(FEW_CHOICES).or_else(|first| lower(MANY_CHOICES).map_err(|_| first))?);
         }
-        if steps.iter().any(|step| step.split_off.is_some()) {
+        // The checker goes by the text, so a split counts even if it can never be made.
+        let splits = rules.moves.iter().any(|rule| rule.leaves.len() > 1);
+        if splits {
             lowering.need(System::Binary);
         }
         let stuck_loses = lowering.condition(&rules.last_move_wins(), &numbers)?;
@@ -91,6 +94,7 @@ impl Arena {
             steps,
             stuck_loses,
             lowering,
+            splits,
         })
     }
 
@@ -112,7 +116,7 @@ impl Arena {
 
     /// Then only its nim-values have a law, and only in base 2, where they can be added.
     pub fn splits(&self) -> bool {
-        self.steps.iter().any(|step| step.split_off.is_some())
+        self.splits
     }
 
     pub fn tracks(&self) -> Vec<Track> {
