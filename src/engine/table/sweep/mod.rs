@@ -23,8 +23,11 @@ use crate::engine::threads::together;
 use crate::error::Result;
 use crate::rules::{Cond, Expr, Generator, Rules};
 
-/// A box this much larger than the question, and than what play has reached, is mostly unreachable, and search does better.
+/// A box this much larger than the question, and than what play has reached, is mostly unreachable,
+/// and search does better.
 const MOST_GROWTH: u64 = 256;
+/// Following play through more positions would leave the search no time to find a quick forced win.
+const LONGEST_RACE: u64 = 1 << 26;
 /// Threads start only after this much work, so small tables never pay for them.
 const WORK_BEFORE_THREADS: u64 = 1 << 17;
 
@@ -70,7 +73,7 @@ pub(crate) fn sweep(
                 let mut worker = Worker::new(&job, &cells, false);
                 let result = worker.depth_first(low, high, meter);
                 if highs.iter().all(|&high| high <= finish) {
-                    reached = reached.max(worker.opened);
+                    reached = reached.max(worker.opened.min(LONGEST_RACE / MOST_GROWTH));
                 }
                 result
             };
@@ -101,14 +104,16 @@ pub(crate) fn sweep(
     }
 }
 
-/// How far play may climb and still be expected to end: to the largest number in `stop if` or `within`,
-/// if a table can hold it. Endless play is for the search, which also looks sideways for a forced win.
+/// How far play may climb and still be expected to end: to the largest number in `stop if` or `within`.
+/// Endless play is for the search, which also looks sideways for a forced win.
 fn finish_line(rules: &Rules) -> i64 {
     let largest = std::cell::Cell::new(0);
     for expr in [&rules.stop, &rules.within].into_iter().flat_map(Cond::exprs) {
         expr.any(&|inner| {
             if let Expr::Const(number) = inner {
-                largest.set(number.to_u32().map_or(0, i64::from).max(largest.get()));
+                largest.set(
+                    number.to_i64().filter(|&end| end <= LONGEST_RACE as i64).unwrap_or(0).max(largest.get()),
+                );
             }
             false
         });
