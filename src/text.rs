@@ -21,3 +21,9 @@ pub(crate) fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
         _ => None,
     }
 }
+
+/// The lines of rules or a condition that say something, without their comments.
+pub(crate) fn uncommented_lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split(['\n', '\r']).flat_map(|line| line.split('#').take(1));
+    lines.map(str::trim).filter(|line| !line.is_empty())
+}

@@ -80,8 +80,7 @@ pub fn memory_share(shares: usize, most: u64) -> u64 {
 
 /// The default limit for work in which each thread may use the whole of it.
 pub fn memory_for_each(threads: Option<usize>) -> u64 {
-    let threads = threads.or_else(|| Some(std::thread::available_parallelism().ok()?.get()));
-    memory_share(threads.unwrap_or(1).min(256), 4 << 30)
+    memory_share(threads.into_iter().fold(Budget::new(), Budget::threads).thread_count(), 4 << 30)
 }
 
 impl Limits {

@@ -5,6 +5,7 @@ mod bits;
 pub(crate) mod board;
 pub(crate) mod census;
 pub(crate) mod convolution;
+pub(crate) mod listing;
 mod mex;
 pub(crate) mod misere;
 pub(crate) mod octal;

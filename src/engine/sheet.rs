@@ -86,6 +86,14 @@ pub(crate) trait Sheet: Send + Sync {
     }
 }
 
+/// What an engine makes of a box.
+pub(crate) struct Filled {
+    pub sheet: Box<dyn Sheet>,
+    /// Whether nim-values have a meaning here, and the sheet has all those that were asked for.
+    pub has_values: bool,
+    pub basis: Basis,
+}
+
 /// A sheet with all that is needed to read it.
 pub(crate) struct Tabulated {
     pub extent: Extent,

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::choose::{Chosen, Effort, Need};
-use super::tabulate::Filled;
 use crate::answer::Basis;
 use crate::budget::Meter;
 use crate::engine::convolution::Histogram;
 use crate::engine::octal::{AllBut, Recognised, Stretch, Table, TakeAndBreak};
+use crate::engine::sheet::Filled;
 use crate::engine::solver::ByValues;
 use crate::error::{Error, Result};
 use crate::game::{NumberGame, lone_part};

@@ -1,6 +1,5 @@
 //! Picks the engine that fills a box of positions, for `table` and `count`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -8,13 +7,14 @@ use itertools::Itertools;
 use super::choose::{Chosen, Need, declining, never_splits};
 use super::range::{Range, Space};
 use super::{Game, misere, octal};
-use crate::answer::{Basis, Table, Winner};
+use crate::answer::{Basis, Table};
 use crate::budget::{Budget, Meter};
+use crate::engine::listing::one_by_one;
 use crate::engine::search::Search;
-use crate::engine::sheet::{DRAW, Extent, Listed, PileSums, Sheet, Tabulated};
+use crate::engine::sheet::{Extent, Filled, PileSums, Tabulated};
 use crate::engine::table::{Content, Grid, Lattice, Region, sweep};
 use crate::engine::theorem;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{NumberGame, Play, Ruleset};
 use crate::int::Int;
 use crate::rules::{Cond, Generator, Rules, Shape};
@@ -96,14 +96,6 @@ impl Game {
             budget: budget.clone(),
         })
     }
-}
-
-/// What an engine makes of a box.
-pub(super) struct Filled {
-    pub sheet: Box<dyn Sheet>,
-    /// Whether nim-values have a meaning here, and the sheet has all those that were asked for.
-    pub has_values: bool,
-    pub basis: Basis,
 }
 
 /// Fills a box with at least this content, or with outcomes where nim-values have no meaning.
@@ -262,52 +254,7 @@ impl Job<'_> {
         Ok(sweep(rules, generator, &low, &high, content, meter)?.map(|grid| self.of_grid(grid, &low)))
     }
 
-    /// Asks a solver about each position in turn.
     fn one_by_one(&self, mut solver: Chosen, meter: &mut Meter) -> Result<Filled> {
-        /// Larger nim-values go into a palette, and then all do.
-        const LARGEST_CODE: u32 = u32::MAX / 2;
-        let (game, total) = (self.space.game, self.extent.volume());
-        let mut listed = Listed::new(self.extent, meter.budget())?;
-        let mut has_values = game.play() == Play::Normal;
-        let (mut large, mut memory) = (Vec::new(), meter.budget().reserve(0)?);
-        self.extent.each_run(self.allowed, meter, |first, len, meter| {
-            let (start, mut numbers) = (listed.index(first), self.extent.numbers(first).collect_vec());
-            meter.budget().report("positions tabulated", start as u64, Some(total));
-            for index in start..start + len {
-                meter.tick(1)?;
-                let verdict = solver.verdict(&game.position_of(&numbers), meter);
-                let verdict = verdict.map_err(|error| {
-                    error.having_reached(format!("{index} of {total} positions were tabulated"))
-                })?;
-                has_values &= verdict.nim_value.is_some()
-                    || self.content == Content::Outcomes && verdict.winner == Winner::First;
-                listed.codes[index] = match (verdict.winner, verdict.nim_value) {
-                    (Winner::Draw, _) => DRAW,
-                    (Winner::Second, _) => 0,
-                    (_, Some(value)) if self.content == Content::Values => {
-                        match value.to_u64().filter(|&code| code <= LARGEST_CODE.into()) {
-                            Some(code) => code as u32,
-                            None => {
-                                memory.cover(large.len() * (96 + value.heap_bytes()))?;
-                                large.push((index, value));
-                                1
-                            }
-                        }
-                    }
-                    _ => 1,
-                };
-                *numbers.last_mut().expect("a position has a number") += &Int::ONE;
-            }
-            Ok::<_, Error>(())
-        })?;
-        if has_values && !large.is_empty() {
-            let (mut large, mut palette) =
-                (HashMap::<usize, Int>::from_iter(large), indexmap::IndexSet::from([Int::ZERO]));
-            for (index, code) in listed.codes.iter_mut().enumerate() {
-                *code = palette.insert_full(large.remove(&index).unwrap_or((*code).into())).0 as u32;
-            }
-            listed.palette = Some(palette.into_iter().collect());
-        }
-        Ok(Filled { sheet: Box::new(listed), has_values, basis: solver.basis() })
+        one_by_one(self.space.game, &mut *solver, self.extent, self.allowed, self.content, meter)
     }
 }

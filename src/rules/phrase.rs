@@ -1,4 +1,4 @@
-//! Rules said in words, such as `take 1, 3 or 4`. Each stands for one move statement.
+//! Rules said in words, such as `take 1, 3 or 4`. Each stands for move statements.
 
 use itertools::Itertools;
 

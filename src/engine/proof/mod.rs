@@ -33,4 +33,4 @@ pub(crate) use lower::beyond;
 pub(crate) use period::{MAX_VECTORS, Periodic};
 pub(crate) use progression::Progression;
 pub(crate) use statement::{progressing, repeating, statement};
-pub(crate) use table::{LOSING, OUTSIDE, Table};
+pub(crate) use table::{LARGE, LOSING, OUTSIDE, Table};

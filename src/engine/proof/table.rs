@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::search::briefly;
-use crate::answer::{Basis, Winner};
+use crate::answer::Basis;
 use crate::budget::{Meter, Reservation};
+use crate::engine::listing::one_by_one;
 use crate::engine::search::Search;
-use crate::engine::sheet::{Extent, Listed, Sheet, Tabulated};
-use crate::engine::solver::Solver;
+use crate::engine::sheet::{Extent, Sheet, Tabulated};
 use crate::engine::table::{Content, Lattice, Region, sweep};
 use crate::error::{Error, Limit, Result};
 use crate::game::NumberGame;
@@ -21,7 +21,7 @@ pub(crate) const WINNING: Cell = 1;
 /// Not a position: it fails `within`.
 pub(crate) const OUTSIDE: Cell = Cell::MAX;
 /// Stands for any nim-value that a cell cannot hold.
-const LARGE: Cell = OUTSIDE - 1;
+pub(crate) const LARGE: Cell = OUTSIDE - 1;
 /// Where play leaves the table far behind, the work that a search gets for each cell.
 const SEARCH_PER_CELL: u64 = 1024;
 
@@ -145,24 +145,11 @@ fn searched(
     content: Content,
     meter: &mut Meter,
 ) -> Result<Box<dyn Sheet>> {
-    let mut listed = Listed::new(extent, meter.budget())?;
     let mut search = Search::new(game, content == Content::Values, meter.budget())?;
-    let filled = meter.capped(SEARCH_PER_CELL * extent.volume(), |meter| {
-        extent.each_run(allowed, meter, |first, len, meter| {
-            let (start, mut numbers) = (listed.index(first), extent.numbers(first).collect_vec());
-            for code in &mut listed.codes[start..start + len] {
-                let verdict = search.verdict(&game.position_of(&numbers), meter)?;
-                *code = verdict
-                    .nim_value
-                    .and_then(|value| value.to_u32())
-                    .unwrap_or(u32::from(verdict.winner != Winner::Second));
-                numbers[first.len() - 1] += &Int::ONE;
-            }
-            Ok::<_, Error>(())
-        })
-    })?;
-    filled.ok_or_else(|| {
+    let work = SEARCH_PER_CELL * extent.volume();
+    let filled =
+        meter.capped(work, |meter| one_by_one(game, &mut search, extent, allowed, content, meter))?;
+    filled.map(|filled| filled.sheet).ok_or_else(|| {
         Error::out_of_reach(Limit::Method, "play from small positions runs to ever larger ones")
-    })?;
-    Ok(Box::new(listed))
+    })
 }

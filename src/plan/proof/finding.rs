@@ -75,17 +75,6 @@ impl Task<'_> {
         }
     }
 
-    /// The user's claim on one line, or as it was typed if that line would read otherwise.
-    pub(super) fn claimed(&self) -> Option<String> {
-        let typed = self.options.claim.as_ref()?;
-        let words = typed
-            .split(['\n', '\r'])
-            .flat_map(|line| line.split('#').take(1).flat_map(str::split_whitespace));
-        let line = { words }.join(" ");
-        let is_same = line == *typed || self.space.vocabulary().condition(&line).ok() == self.claim;
-        Some(if is_same { line } else { typed.clone() })
-    }
-
     pub(super) fn certified<'f>(&self, formula: Option<&'f str>) -> Option<&'f str> {
         let is_quick = |formula: &str| {
             let moduli =
@@ -104,7 +93,7 @@ impl Task<'_> {
         is_finished: bool,
     ) -> Finding {
         let (law, grounds) = (
-            Statement::False(self.claimed().unwrap_or_default()),
+            Statement::False(self.claimed.clone().unwrap_or_default()),
             Grounds::Counterexample { winner, is_finished },
         );
         Finding {
@@ -133,14 +122,14 @@ impl Task<'_> {
         let is_recurrence = matches!(law.proof, Proof::MaximumNim(_));
         // These come before the search for a formula, which may use up the time.
         let recurrence = is_recurrence.then(|| statement(law, None, None, meter)).transpose()?;
-        let readable = law.certificate(piles, self.claimed().as_deref())?.must_be_readable(meter.budget());
+        let readable = law.certificate(piles, self.claimed.as_deref())?.must_be_readable(meter.budget());
         let second = |meter: &mut Meter| {
             meter.capped(SECOND_LAW, |meter| Law::find(&law.rules, Content::Outcomes, meter))
         };
         let second = if is_recurrence { if_affordable(second(meter))?.flatten() } else { None };
         let outcomes = second.as_ref().unwrap_or(law);
         let examples = if_affordable(outcomes.first_losing(EXAMPLES, meter))?.unwrap_or_default();
-        let formula = match self.claimed() {
+        let formula = match self.claimed.clone() {
             None => if_affordable(outcomes.formula(meter))?.flatten(),
             claim => claim,
         };

@@ -8,6 +8,7 @@ mod unproved;
 
 pub(super) use solver::{count, solver};
 
+use itertools::Itertools;
 use unproved::Tested;
 
 use super::Game;
@@ -19,6 +20,7 @@ use crate::engine::table::Content;
 use crate::error::{Error, ErrorKind, Result, if_affordable};
 use crate::game::{Play, Ruleset};
 use crate::rules::{Cond, Rules, Shape};
+use crate::text::uncommented_lines;
 
 const SHORT_TRY: u64 = 40_000_000;
 
@@ -85,6 +87,8 @@ struct Task<'a> {
     space: Space<'a>,
     options: &'a ProveOptions,
     claim: Option<Cond>,
+    /// The claim as it is shown.
+    claimed: Option<String>,
 }
 
 impl Game {
@@ -104,8 +108,17 @@ impl Game {
                 .with_help("leave out --values"));
         }
         let claim = options.claim.as_ref().map(|text| space.vocabulary().condition(text)).transpose()?;
-        Task { game: self, space, options, claim }.run(&mut budget.meter())
+        let claimed =
+            options.claim.as_ref().zip(claim.as_ref()).map(|(typed, claim)| shown(typed, claim, &space));
+        Task { game: self, space, options, claim, claimed }.run(&mut budget.meter())
     }
+}
+
+/// A claim on one line, or as it was typed if that line would read otherwise.
+fn shown(typed: &str, claim: &Cond, space: &Space) -> String {
+    let line = uncommented_lines(typed).flat_map(str::split_whitespace).join(" ");
+    let is_same = line == typed || space.vocabulary().condition(&line).is_ok_and(|read| read == *claim);
+    if is_same { line } else { typed.to_owned() }
 }
 
 /// The rules as a game on the space's numbers, and the number of piles if that had to be fixed.
@@ -164,7 +177,7 @@ impl Task<'_> {
             examples: Vec::new(),
             ..pile
         };
-        let pile = Task { game: self.game, space, options, claim: None };
+        let pile = Task { game: self.game, space, options, claim: None, claimed: None };
         let of_pile = match pile.by_bachet(meter)? {
             None => pile.briefly(meter)?,
             found => found,

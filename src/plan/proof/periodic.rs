@@ -69,9 +69,9 @@ impl Task<'_> {
         } else if window.size() > WIDEST_CERTIFIED {
             Err(Error::out_of_reach(Limit::Method, "the period is too long, or starts too late"))
         } else {
-            pattern.certificate(rules, reach, self.claimed().as_deref())?.must_be_readable(meter.budget())
+            pattern.certificate(rules, reach, self.claimed.as_deref())?.must_be_readable(meter.budget())
         };
-        let formula = match self.claimed() {
+        let formula = match self.claimed.clone() {
             None => if_affordable(pattern.formula(rules, meter))?.flatten(),
             claim => claim,
         };

@@ -7,7 +7,8 @@ use super::finding::EXAMPLES;
 use crate::answer::{Finding, Grounds, Statement, Status, Winner};
 use crate::budget::Meter;
 use crate::engine::proof::{
-    LONGEST_LINE, LOSING, OUTSIDE, Periodic, Progression, Table, observe, progressing, refute, repeating,
+    LARGE, LONGEST_LINE, LOSING, OUTSIDE, Periodic, Progression, Table, observe, progressing, refute,
+    repeating,
 };
 use crate::engine::sheet::{DRAW, Extent};
 use crate::engine::table::Content;
@@ -154,7 +155,7 @@ impl Task<'_> {
             .map(Int::from);
         let Some(table) = last else { return Ok(finding) };
         finding.examples = self.first_losing(&table);
-        let pattern = match self.claimed() {
+        let pattern = match self.claimed.clone() {
             None => if_affordable(self.pattern(&table, Some(table.sides[0]) == whole, meter))?.flatten(),
             claim => claim.map(Statement::Formula),
         };
@@ -180,7 +181,7 @@ impl Task<'_> {
     fn pattern(&self, table: &Table, is_whole: bool, meter: &mut Meter) -> Result<Option<Statement>> {
         let (names, Some(rules)) = (&self.space.names, self.space.game.typed()) else { return Ok(None) };
         if self.options.values {
-            let is_known = |&cell: &u16| cell < OUTSIDE - 1 || is_whole && cell == OUTSIDE;
+            let is_known = |&cell: &u16| cell < LARGE || is_whole && cell == OUTSIDE;
             if table.content != Content::Values || names.len() > 1 || !table.cells.iter().all(is_known) {
                 return Ok(None);
             }

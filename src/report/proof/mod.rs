@@ -10,6 +10,7 @@ use super::text::{Page, counted, short};
 use crate::answer::{Answer, Class, Finding, Fit, Grounds, Repetition, Statement, Winner};
 use crate::certificate::Verdict;
 use crate::game::Position;
+use crate::text::uncommented_lines;
 use crate::wording::{and, tuple};
 
 const WIDTH: usize = 100;
@@ -373,10 +374,7 @@ impl Display for Verdict {
             return write!(f, "Invalid: {}.", plain(fault));
         }
         // On one line, a comment would seem to hide what follows it.
-        let uncommented = |text: &str, gap: &str| {
-            let lines = text.split(['\n', '\r']).flat_map(|line| line.split('#').take(1)).map(str::trim);
-            lines.filter(|line| !line.is_empty()).map(plain).join(gap)
-        };
+        let uncommented = |text: &str, gap: &str| uncommented_lines(text).map(plain).join(gap);
         let piles = self.piles.map_or_else(String::new, |piles| format!(", on {}", counted(piles, "pile")));
         let subject = if self.values { "nim-values" } else { "outcomes" };
         write!(f, "Valid. For these rules{piles}\n    {}\n", uncommented(&self.rules, "\n    "))?;
