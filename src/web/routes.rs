@@ -92,11 +92,8 @@ fn prove(game: &Game, request: &Request, budget: &Budget) -> Result<Reply> {
 fn certificate(game: &Game, request: &Request, budget: &Budget) -> Result<Reply> {
     let finding = finding(game, request, budget)?;
     let missing = || {
-        let why = finding.notes.first().map_or("nothing was proved", String::as_str);
-        Reply::refusal(
-            axum::http::StatusCode::UNPROCESSABLE_ENTITY,
-            &format!("there is no certificate: {why}"),
-        )
+        let why = finding.notes.first().map_or("there is no certificate: nothing was proved", String::as_str);
+        Reply::refusal(axum::http::StatusCode::UNPROCESSABLE_ENTITY, why)
     };
     Ok(finding.certificate.as_ref().map_or_else(missing, |proof| Reply::of(JSON, proof.to_json().into())))
 }
